@@ -1,0 +1,1 @@
+"""Which tools exist, and what arguments they accept."""

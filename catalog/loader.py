@@ -1,0 +1,80 @@
+"""Reads the YAML files into a catalog."""
+
+import difflib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from catalog.errors import UnknownToolError, quoted
+from catalog.tool import TIERS, Argument, Feature, Tool
+
+_HERE = Path(__file__).parent
+# The C parser is ten times faster, and every client's start-up pays for this.
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    tools: Mapping[str, Tool]
+    domains: Mapping[str, str]
+    features: Mapping[str, Feature]
+
+    def __iter__(self) -> Iterator[Tool]:
+        return iter(self.tools.values())
+
+    def near(self, name: str) -> list[str]:
+        return difflib.get_close_matches(name[:100].lower(), self.tools, n=3)
+
+    def get(self, name: str) -> Tool:
+        if tool := self.tools.get(name):
+            return tool
+        near = self.near(name)
+        hint = f"Did you mean {' or '.join(near)}? {UnknownToolError.default_hint}" if near else None
+        raise UnknownToolError(f"There is no tool named {quoted(name)}.", hint=hint)
+
+
+def read_yaml(path: Path) -> Any:
+    return yaml.load(path.read_bytes(), Loader=_LOADER)
+
+
+@cache
+def load_catalog(folder: Path = _HERE / "tools") -> Catalog:
+    shared = read_yaml(_HERE / "arguments.yaml")
+    files = {path.stem: read_yaml(path) for path in sorted(folder.glob("*.yaml"))}
+    features = {
+        name: Feature(name, **spec) for file in files.values() for name, spec in file.get("features", {}).items()
+    }
+    tools = [
+        _tool(name, domain, entry, shared, features)
+        for domain, file in files.items()
+        for name, entry in file["tools"].items()
+    ]
+    # The everyday tools lead the list, and the ones that find the others close their tier.
+    tools.sort(key=lambda tool: (TIERS.index(tool.tier), not tool.always_load, tool.operation is None))
+    domains = {domain: file["summary"] for domain, file in files.items()}
+    return Catalog({tool.name: tool for tool in tools}, domains, features)
+
+
+def _tool(name: str, domain: str, entry: dict[str, Any], shared: Any, features: Mapping[str, Feature]) -> Tool:
+    specs = entry.pop("arguments", {})
+    for group in entry.pop("groups", ()):
+        for member, spec in shared["groups"][group].items():
+            specs[member] = {**spec, **specs.get(member, {}), "group": group}
+    if "operation" in entry:
+        specs.setdefault("namespace", {"like": "namespace", "advanced": True})
+    arguments = [_argument(key, spec, shared["shapes"]) for key, spec in specs.items()]
+    requires = [features[feature] for feature in entry.pop("requires", ())]
+    return Tool(name=name, domain=domain, arguments=arguments, requires=requires, **entry)
+
+
+def _argument(name: str, spec: dict[str, Any], shapes: Mapping[str, dict[str, Any]]) -> Argument:
+    spec = {**shapes[spec["like"]], **spec} if "like" in spec else dict(spec)
+    spec.pop("like", None)
+    if "items" in spec:
+        spec["items"] = _argument(name, spec["items"], shapes)
+    spec["fields"] = [_argument(key, member, shapes) for key, member in spec.get("fields", {}).items()]
+    return Argument(name=name, **spec)

@@ -1,0 +1,134 @@
+"""The records that a catalog entry is read into, and everything derived from one."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Literal, get_args
+
+from catalog.values import Json, Reply
+
+Tier = Literal["core", "power", "admin"]
+Effect = Literal["read", "write", "destructive"]
+TIERS: tuple[Tier, ...] = get_args(Tier)
+
+# How much of a schema to give: what tools/list shows, what load_tools shows, or all that is enforced.
+Detail = Literal["listed", "loaded", "enforced"]
+
+_ANNOTATIONS: Mapping[Effect, Reply] = {
+    "read": {"readOnlyHint": True},
+    "write": {"destructiveHint": False},
+    "destructive": {"destructiveHint": True},
+}
+
+
+class Scope(IntEnum):
+    READ = 1
+    WRITE = 2
+    ADMIN = 3
+
+    @property
+    def label(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    type: Literal["string", "integer", "number", "boolean", "array", "object"]
+    description: str = ""
+    required: bool = False
+    advanced: bool = False
+    aliases: Sequence[str] = ()
+    enum: Sequence[str] = ()
+    minimum: float | None = None
+    maximum: float | None = None
+    max_length: int = 1000
+    max_bytes: int | None = None
+    max_items: int = 1000
+    items: "Argument | None" = None
+    fields: Sequence["Argument"] = ()
+    # The engine turns a time into Unix seconds: the start or the end of the period named, or a moment to come.
+    time: Literal["start", "end", "future"] | None = None
+    # The arguments of a group reach the operation as one object.
+    group: str | None = None
+
+    def schema(self, detail: Detail) -> Reply:
+        schema: Reply = {"type": self.type}
+        if self.description:
+            schema["description"] = self.description
+        if self.enum:
+            schema["enum"] = list(self.enum)
+        if self.items:
+            schema["items"] = self.items.schema(detail)
+        if self.fields:
+            schema |= object_schema(self.fields, detail)
+        if detail != "listed":
+            bounds = {"minimum": self.minimum, "maximum": self.maximum}
+            schema |= {keyword: bound for keyword, bound in bounds.items() if bound is not None}
+        if detail == "enforced":
+            schema |= {"maxItems": self.max_items, "maxLength": self.max_bytes or self.max_length}
+        return schema
+
+
+def object_schema(arguments: Sequence[Argument], detail: Detail) -> Reply:
+    shown = [argument for argument in arguments if detail != "listed" or not argument.advanced]
+    schema: Reply = {"type": "object", "properties": {argument.name: argument.schema(detail) for argument in shown}}
+    if required := [argument.name for argument in shown if argument.required]:
+        schema["required"] = required
+    return schema
+
+
+@dataclass(frozen=True)
+class Feature:
+    """Something that a setting switches on, and that some tools require."""
+
+    name: str
+    setting: str
+
+    @property
+    def hint(self) -> str:
+        return f"Set RECALLERY_{self.setting.upper()}=1, then run `recallery engine restart`."
+
+
+@dataclass(frozen=True, eq=False)
+class Tool:
+    name: str
+    domain: str
+    tier: Tier
+    effect: Effect
+    description: str
+    phrases: Sequence[str]
+    example: Mapping[str, Json]
+    arguments: Sequence[Argument] = ()
+    # `module:function` below the engine package. The toolserver runs a tool without one itself.
+    operation: str | None = None
+    fixed: Mapping[str, Json] = field(default_factory=dict)
+    requires: Sequence[Feature] = ()
+    bulk: bool = False
+    always_load: bool = False
+
+    @property
+    def scope(self) -> Scope:
+        if self.tier == "admin":
+            return Scope.ADMIN
+        return Scope.READ if self.effect == "read" else Scope.WRITE
+
+    @property
+    def strict(self) -> bool:
+        """Whether an unknown key is refused: ignoring a misspelt filter would widen the change."""
+        return self.bulk or self.effect == "destructive"
+
+    def schema(self, detail: Detail) -> Reply:
+        return object_schema(self.arguments, detail)
+
+    def listing(self) -> Reply:
+        """The tool as tools/list gives it."""
+        listing: Reply = {
+            "name": self.name,
+            "description": self.description,
+            "inputSchema": self.schema("listed"),
+            "annotations": {**_ANNOTATIONS[self.effect], "openWorldHint": False},
+        }
+        if self.always_load:
+            listing["_meta"] = {"anthropic/alwaysLoad": True}
+        return listing

@@ -1,0 +1,160 @@
+summary: Save, read, change, undo and remove memories
+tools:
+  store:
+    tier: core
+    effect: write
+    always_load: true
+    operation: memory.storing:store
+    description: >-
+      Save a memory for later chats. Call whenever you learn a lasting fact, preference or decision.
+      One self-contained fact per call.
+    arguments:
+      content: {like: content}
+      importance: {like: share, description: 0-1}
+      tags: {like: tags}
+      pinned: {type: boolean, description: Standing rule}
+      replaces: {like: id, description: Id this outdates}
+      namespace: {like: namespace}
+      session_id: &session_id {like: id, advanced: true}
+      type: &type {like: type, advanced: true}
+      domain: &label {like: label, advanced: true}
+      source: *label
+      certainty: &certainty {like: share, advanced: true}
+      valence: &valence {type: number, minimum: -1, maximum: 1, advanced: true, description: Bad (-1) to good (1)}
+      metadata: &metadata {like: metadata, advanced: true}
+      at: &at {like: time, advanced: true, description: When it happened}
+      due: &due {like: due, advanced: true}
+      ttl_seconds: &ttl {like: ttl, advanced: true}
+      lang: &lang {like: lang, advanced: true}
+      idempotency_key: {like: label, advanced: true, description: Repeating a call with this key stores nothing new}
+      memories:
+        type: array
+        advanced: true
+        description: A batch, saved whole or not at all. The other arguments are its defaults
+        items:
+          type: object
+          fields:
+            content: {like: content, required: true}
+            importance: {like: share}
+            tags: {like: tags}
+            pinned: {type: boolean}
+            replaces: {like: id}
+            session_id: *session_id
+            type: *type
+            domain: *label
+            source: *label
+            certainty: *certainty
+            valence: *valence
+            metadata: *metadata
+            at: *at
+            due: *due
+            ttl_seconds: *ttl
+            lang: *lang
+    phrases: [remember this for later, save a note or a fact, write down a preference, add many memories at once]
+    example: {content: Staging deploys need approval from the release channel., tags: [deploy]}
+
+  memory_get:
+    tier: core
+    effect: read
+    operation: memory.reading:get
+    description: One memory in full.
+    arguments:
+      id: {like: memory_id}
+    groups: [page]
+    phrases: [open a note by its id, read the whole text, show every detail of a memory]
+    example: {id: MEMORY_ID}
+
+  memory_list:
+    tier: core
+    effect: read
+    operation: memory.reading:browse
+    description: Browse memories, newest first.
+    arguments:
+      cursor: {advanced: false}
+      limit: {like: limit, advanced: true, description: Default 20}
+      state: {type: string, enum: [active, archived, superseded, trash], advanced: true}
+      contains: {type: string, advanced: true, description: Text that must appear in it}
+      sort: {type: string, enum: [newest, oldest, importance, updated], advanced: true}
+    groups: [filters, page]
+    phrases: [show everything you remember, list notes with a tag, look in the trash, what was saved recently]
+    example: {tags: [deploy]}
+
+  correct:
+    tier: core
+    effect: write
+    operation: memory.editing:correct
+    description: Rewrite a wrong memory. Keeps its id and history.
+    arguments:
+      id: {like: memory_id}
+      content: {like: content, required: true}
+      reason: {type: string}
+      if_revision: {type: integer, minimum: 1, maximum: 1000000000, advanced: true, description: Refuse if it changed}
+    phrases: [fix a mistake in a note, edit the wording, that fact is wrong]
+    example: {id: MEMORY_ID, content: Staging listens on port 9443., reason: The port was mistyped}
+
+  forget:
+    tier: core
+    effect: destructive
+    operation: memory.removal:forget
+    description: Move memories to the trash for 30 days.
+    arguments:
+      ids: {like: memory_ids, required: true}
+    phrases: [delete a note, remove this memory, stop remembering that]
+    example: {ids: [MEMORY_ID]}
+
+  memory_update:
+    tier: power
+    effect: write
+    bulk: true
+    operation: memory.editing:update
+    description: Change the importance, tags, type, pin, due date or expiry of memories, not their text.
+    arguments:
+      ids: {like: memory_ids, required: true}
+      importance: {like: share}
+      tags: {like: tags, description: Replaces all tags}
+      pinned: {type: boolean}
+      due: {like: due}
+      add_tags: {like: tags, aliases: [], advanced: true}
+      remove_tags: {like: tags, aliases: [], advanced: true}
+      type: *type
+      metadata: {like: metadata, advanced: true, description: Merged in; null removes a key}
+      ttl_seconds: *ttl
+      clear: {type: array, items: {type: string, enum: [due, ttl_seconds, metadata]}, advanced: true}
+      reason: {type: string, advanced: true}
+      dry_run: {type: boolean, description: Default true for several ids}
+    phrases: [mark a note as important, retag memories, pin or unpin a rule, make it expire, set a deadline on a note]
+    example: {ids: [MEMORY_ID], importance: 0.9, add_tags: [ops]}
+
+  memory_history:
+    tier: power
+    effect: read
+    operation: memory.reading:history
+    description: Every revision of a memory, with its time and reason.
+    arguments:
+      id: {like: memory_id}
+    groups: [page]
+    phrases: [what did this note say before, earlier versions, when and why was it edited, change log of a memory]
+    example: {id: MEMORY_ID}
+
+  memory_restore:
+    tier: power
+    effect: write
+    operation: memory.editing:restore
+    description: Bring back a forgotten, archived or superseded memory, or return to an earlier revision.
+    arguments:
+      id: {like: memory_id}
+      revision: {type: integer, minimum: 1, maximum: 1000000000}
+    phrases: [undo a deletion, recover a note from the trash, undelete, roll back an edit, revert to the old version]
+    example: {id: MEMORY_ID}
+
+  memory_purge:
+    tier: admin
+    effect: destructive
+    operation: memory.removal:purge
+    description: Erase memories for good, with their history. Cannot be undone.
+    arguments:
+      ids: {like: memory_ids}
+      all_trash: {type: boolean}
+      dry_run: {type: boolean, description: Default true with all_trash}
+    phrases: [permanently delete, wipe a leaked secret from disk, empty the trash, right to erasure]
+    example: {ids: [MEMORY_ID]}

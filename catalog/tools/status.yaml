@@ -1,0 +1,43 @@
+summary: Counts, health, and what this connection may do
+tools:
+  stats:
+    tier: power
+    effect: read
+    operation: status.counts:stats
+    description: Counts of what is stored, and the ranking weights.
+    phrases: [how many memories are there, size of the store, usage statistics]
+    example: {}
+
+  health:
+    tier: power
+    effect: read
+    operation: status.health:health
+    description: Whether the engine is ready or degraded, with warnings.
+    phrases: [is memory working, why is search poor or slow, has the model loaded, diagnose a problem]
+    example: {}
+
+  capabilities:
+    tier: power
+    effect: read
+    operation: status.capabilities:capabilities
+    description: The engine's version, operations, model, languages and features.
+    phrases: [which version is running, which features are switched on, which languages are supported]
+    example: {}
+
+  whoami:
+    tier: power
+    effect: read
+    operation: status.capabilities:whoami
+    description: This connection's scope and namespaces.
+    phrases: [what am I allowed to do, my permissions, why was access denied, which project am I writing to]
+    example: {}
+
+  index_rebuild:
+    tier: admin
+    effect: write
+    operation: status.health:rebuild_indexes
+    description: Rebuild the keyword and vector indexes from the database. Recall keeps working.
+    arguments:
+      wait_seconds: {type: integer, minimum: 0, maximum: 45}
+    phrases: [reindex everything, repair a corrupt search index]
+    example: {wait_seconds: 10}

@@ -1,0 +1,1 @@
+"""Finds or starts the engine and calls it. The only part of the engine that a toolserver imports."""

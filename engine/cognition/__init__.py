@@ -1,0 +1,1 @@
+"""Upkeep, and the briefing that opens a chat."""

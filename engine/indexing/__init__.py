@@ -1,0 +1,1 @@
+"""Keeps passages, vectors and the vector index in step with the memories."""

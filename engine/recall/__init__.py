@@ -1,0 +1,1 @@
+"""Ranking memories against a query: understand, gather, score, cut."""

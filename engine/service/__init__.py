@@ -1,0 +1,1 @@
+"""The engine as a process: HTTP, authorisation, dispatch and lifecycle."""

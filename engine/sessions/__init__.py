@@ -1,0 +1,1 @@
+"""Stretches of work that group memories."""

@@ -1,0 +1,1 @@
+"""What the engine holds and how it is doing."""

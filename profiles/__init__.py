@@ -1,0 +1,1 @@
+"""Which tools a client is shown."""

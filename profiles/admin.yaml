@@ -1,0 +1,2 @@
+tiers: [core, admin]
+budget: 5000

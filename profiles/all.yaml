@@ -1,0 +1,2 @@
+tiers: [core, power, admin]
+budget: 16500

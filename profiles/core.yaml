@@ -1,0 +1,2 @@
+tiers: [core]
+budget: 1700

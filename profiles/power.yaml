@@ -1,0 +1,2 @@
+tiers: [core, power]
+budget: 13000

@@ -1,0 +1,1 @@
+"""What the user configures, and where a home keeps its files."""

@@ -1,0 +1,48 @@
+"""The files of a home."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from catalog.errors import StorageError
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    def create(self) -> None:
+        try:
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise self.unwritable(error) from error
+
+    def unwritable(self, error: OSError) -> StorageError:
+        return StorageError(f"The Recallery home {self.root} cannot be written: {error.strerror}.")
+
+    @property
+    def config(self) -> Path:
+        return self.root / "config.toml"
+
+    @property
+    def database(self) -> Path:
+        return self.root / "recallery.db"
+
+    @property
+    def index(self) -> Path:
+        return self.root / "index"
+
+    @property
+    def backups(self) -> Path:
+        return self.root / "backups"
+
+    @property
+    def lock(self) -> Path:
+        return self.root / "engine.lock"
+
+    @property
+    def address(self) -> Path:
+        return self.root / "engine.json"
+
+    @property
+    def log(self) -> Path:
+        return self.root / "engine.log"

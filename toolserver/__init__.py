@@ -1,0 +1,1 @@
+"""The MCP side: one light process for each client."""
