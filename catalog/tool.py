@@ -83,11 +83,13 @@ class Feature:
     """Something that a setting switches on, and that some tools require."""
 
     name: str
+    # The attribute of the engine's settings that says whether it is on.
     setting: str
+    # How to switch it on.
+    hint: str
 
-    @property
-    def hint(self) -> str:
-        return f"Set RECALLERY_{self.setting.upper()}=1, then run `recallery engine restart`."
+    def is_on(self, settings: object) -> bool:
+        return bool(getattr(settings, self.setting, False))
 
 
 @dataclass(frozen=True, eq=False)

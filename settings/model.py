@@ -6,18 +6,20 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError, field_validator
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from catalog.errors import SettingsError, quoted
+from settings.encryption import EncryptionSettings
 from settings.home import Home
+from settings.skills import SkillSettings
 
 _DEFAULT_HOME = "~/.recallery"
 # Ignoring one of these would put memories somewhere that the user did not intend.
-_UNSUPPORTED = ("encryption_key", "database_url", "url")
+_UNSUPPORTED = ("database_url", "url")
 
 
-class EngineSettings(BaseModel):
+class EngineSettings(SkillSettings, EncryptionSettings):
     """Read once, when the engine starts."""
 
     embedder: str = Field(

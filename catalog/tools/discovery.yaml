@@ -15,7 +15,7 @@ tools:
   load_tools:
     tier: core
     effect: read
-    description: Get full schemas and examples.
+    description: Get any tool's full schema and an example, with advanced arguments.
     arguments:
       tools: {type: array, items: {like: label}, max_items: 128, required: true, aliases: [names, name, tool]}
     phrases: [which arguments does a tool take, show a tool's schema]
@@ -24,11 +24,11 @@ tools:
   call_read_tool:
     tier: core
     effect: read
-    description: Run a discovered read tool.
+    description: Run a discovered tool whose effect is read.
     arguments: &call
       name: {like: label, required: true, aliases: [tool, tool_name]}
       arguments: {type: object, aliases: [args, params, input]}
-    phrases: [run an unlisted tool that only reads]
+    phrases: [run an unlisted tool that only reads, call a hidden lookup]
     example: {name: stats, arguments: {}}
 
   call_write_tool:
@@ -36,5 +36,5 @@ tools:
     effect: destructive
     description: Run any other discovered tool.
     arguments: *call
-    phrases: [run an unlisted tool that changes something]
+    phrases: [run an unlisted tool that changes something, call a hidden action]
     example: {name: memory_restore, arguments: {id: MEMORY_ID}}

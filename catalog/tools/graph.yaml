@@ -4,7 +4,7 @@ tools:
     tier: core
     effect: write
     operation: graph.edges:relate
-    description: Record a relation, e.g. Alice, owns, billing.
+    description: Record a relation between two entities, e.g. Alice, owns, billing. recall returns it.
     arguments:
       source: {like: label, required: true}
       relation: {like: label, required: true}

@@ -12,9 +12,9 @@ tools:
       content: {like: content}
       importance: {like: share, description: 0-1}
       tags: {like: tags}
-      pinned: {type: boolean, description: Standing rule}
-      replaces: {like: id, description: Id this outdates}
-      namespace: {like: namespace}
+      pinned: {type: boolean, description: "Standing rule, shown in every briefing"}
+      replaces: {like: id, description: Id of the memory this outdates}
+      namespace: {like: namespace, description: Project; usually omit}
       session_id: &session_id {like: id, advanced: true}
       type: &type {like: type, advanced: true}
       domain: &label {like: label, advanced: true}
@@ -26,6 +26,7 @@ tools:
       due: &due {like: due, advanced: true}
       ttl_seconds: &ttl {like: ttl, advanced: true}
       lang: &lang {like: lang, advanced: true}
+      allow_secret: &allow_secret {type: boolean, advanced: true, description: Save it even if it looks like a credential}
       idempotency_key: {like: label, advanced: true, description: Repeating a call with this key stores nothing new}
       memories:
         type: array
@@ -57,7 +58,7 @@ tools:
     tier: core
     effect: read
     operation: memory.reading:get
-    description: One memory in full.
+    description: Read one memory in full, e.g. when a result is truncated.
     arguments:
       id: {like: memory_id}
     groups: [page]
@@ -68,7 +69,7 @@ tools:
     tier: core
     effect: read
     operation: memory.reading:browse
-    description: Browse memories, newest first.
+    description: Browse memories, newest first. To search, use recall.
     arguments:
       cursor: {advanced: false}
       limit: {like: limit, advanced: true, description: Default 20}
@@ -83,11 +84,12 @@ tools:
     tier: core
     effect: write
     operation: memory.editing:correct
-    description: Rewrite a wrong memory. Keeps its id and history.
+    description: Rewrite a wrong memory; it keeps its id and history. If the fact changed, store with replaces.
     arguments:
       id: {like: memory_id}
       content: {like: content, required: true}
       reason: {type: string}
+      allow_secret: *allow_secret
       if_revision: {type: integer, minimum: 1, maximum: 1000000000, advanced: true, description: Refuse if it changed}
     phrases: [fix a mistake in a note, edit the wording, that fact is wrong]
     example: {id: MEMORY_ID, content: Staging listens on port 9443., reason: The port was mistyped}

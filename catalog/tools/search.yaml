@@ -11,7 +11,7 @@ tools:
     arguments:
       query: {like: query, required: true}
       limit: {like: limit}
-      namespace: {like: namespace}
+      namespace: {like: namespace, description: Project; * for all}
       since: {description: "ISO date, 7d, yesterday"}
       mode: {type: string, enum: [hybrid, vector, keyword], advanced: true}
       lang: {like: lang, advanced: true}

@@ -1,0 +1,151 @@
+"""The one engine of a home: finding it, starting it and stopping it. These calls block."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+
+from filelock import FileLock, Timeout
+from packaging.version import Version
+
+from catalog.errors import RecalleryError, UnavailableError
+from engine.client.protocol import Address
+from settings.model import EngineSettings, Settings
+from settings.version import version
+
+_POLL_SECONDS = 0.02
+_LOG_BYTES = 2_000_000
+STUCK_HINT = "If this goes on, run `recallery engine restart --force`; no stored memory is lost by it."
+
+
+class LocalEngine:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._home = settings.files
+        self._starting = threading.Lock()
+        self._known: Address | None = None
+
+    def is_running(self) -> bool:
+        """The lock decides. An address file may be left from a killed engine, and its port be someone else's."""
+        if not self._home.root.is_dir():
+            return False
+        try:
+            with FileLock(self._home.lock, blocking=False):
+                return False
+        except Timeout:
+            return True
+        except OSError as error:
+            raise self._home.unwritable(error) from error
+
+    def find(self) -> Address | None:
+        return Address.read(self._home.address) if self.is_running() else None
+
+    def known(self) -> Address | None:
+        """The engine that `ensure` last gave, if it has not announced its exit. Quick enough for every call."""
+        return self._known if self._known and self._known == Address.read(self._home.address) else None
+
+    def forget(self) -> None:
+        self._known = None
+
+    def ensure(self) -> Address:
+        """The running engine, which is started first if there is none, or only an outdated one."""
+        deadline = time.monotonic() + self._settings.timeout_seconds
+        with self._starting:
+            child: subprocess.Popen[bytes] | None = None
+            while True:
+                address = self.find()
+                if address and not (address.auto and Version(address.version) < Version(version())):
+                    self._known = address
+                    return address
+                if time.monotonic() > deadline:
+                    raise UnavailableError("The engine did not start in time.", hint=STUCK_HINT)
+                if address:
+                    self.stop()
+                elif child is None or child.returncode is not None:
+                    self._raise_failure(child)
+                    child = None if self.is_running() else self._spawn()
+                time.sleep(_POLL_SECONDS)
+
+    def stop(self, *, force: bool = False) -> bool:
+        """Lets running calls finish, unless forced. Says whether there was an engine."""
+        deadline = time.monotonic() + (5 if force else self._settings.timeout_seconds)
+        asked: Address | None = None
+        while self.is_running():
+            address = Address.read(self._home.address)
+            if asked and address and address != asked:
+                break
+            if address and not asked:
+                asked = address
+                _ask_to_stop(address)
+            if time.monotonic() > deadline:
+                if not (force and asked):
+                    raise UnavailableError("The engine did not stop in time.", hint=STUCK_HINT)
+                with suppress(ProcessLookupError):
+                    os.kill(asked.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+                deadline, force = time.monotonic() + 10, False
+            time.sleep(_POLL_SECONDS)
+        return asked is not None
+
+    def differences(self, address: Address) -> list[str]:
+        """The engine settings that this process was given, and that the running engine does not have."""
+        return [
+            f"RECALLERY_{name.upper()}"
+            for name, digest in self._settings.digests().items()
+            if name in self._settings.model_fields_set and address.settings.get(name) != digest
+        ]
+
+    def _spawn(self) -> "subprocess.Popen[bytes]":
+        self._home.create()
+        given = self._settings.model_fields_set & EngineSettings.model_fields.keys()
+        # Paths are passed as this process resolved them, because the engine has another working folder.
+        settled = {name: getattr(self._settings, name) for name in given if f"RECALLERY_{name.upper()}" in os.environ}
+        environment = {
+            **os.environ,
+            **{f"RECALLERY_{name.upper()}": value for name, value in settled.items() if isinstance(value, str)},
+            "RECALLERY_HOME": str(self._home.root),
+        }
+        log = self._home.log
+        try:
+            if log.exists() and log.stat().st_size > _LOG_BYTES:
+                log.replace(log.with_suffix(".log.1"))
+            with log.open("ab") as errors:
+                # -P keeps the working folder off the import path. A session of its own outlives this client's group.
+                child = subprocess.Popen(
+                    [sys.executable, "-P", "-m", "engine", "--auto"],
+                    cwd=self._home.root,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    start_new_session=True,
+                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0)
+                    | getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+                )
+        except OSError as error:
+            raise self._home.unwritable(error) from error
+        threading.Thread(target=child.wait, name="reap-engine", daemon=True).start()
+        return child
+
+    def _raise_failure(self, child: "subprocess.Popen[bytes] | None") -> None:
+        """A child that lost the election, or was killed, has not failed: the caller just looks again."""
+        if child is None or child.stdout is None or child.returncode <= 0:
+            return
+        with child.stdout:
+            said = child.stdout.read()
+        try:
+            error = json.loads(said.splitlines()[-1])["error"]
+        except (ValueError, KeyError, IndexError, TypeError):
+            raise RecalleryError("The engine failed while starting.", hint=f"See {self._home.log}.") from None
+        raise RecalleryError.from_wire(error)
+
+
+def _ask_to_stop(address: Address) -> None:
+    import httpx
+
+    headers = {"authorization": f"Bearer {address.token}"}
+    with suppress(httpx.TransportError):
+        httpx.post(f"{address.url}/v1/engine/stop", headers=headers, timeout=3, trust_env=False, verify=False)

@@ -1,0 +1,77 @@
+"""What the client and the service agree on: the headers of a call, and the file that says where the engine is."""
+
+import json
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from catalog.errors import InvalidArgumentError, quoted
+
+DEFAULT_NAMESPACE = "default"
+IDEMPOTENCY_HEADER = "idempotency-key"
+_NAMESPACE = re.compile(r"\w[^\x00-\x1f\x7f*,]{0,127}(?<!\s)")
+
+
+def check_namespace(name: str, field: str = "namespace") -> str:
+    if not _NAMESPACE.fullmatch(name):
+        raise InvalidArgumentError(
+            f"{quoted(name)} is not a valid name.",
+            field=field,
+            hint="A namespace starts with a letter or digit, has at most 128 characters, and has no * or comma.",
+        )
+    return name
+
+
+@dataclass(frozen=True)
+class Defaults:
+    """What a toolserver says about itself with every call, as `Recallery-*` headers."""
+
+    # This can only narrow what the bearer token grants.
+    scope: str | None = None
+    namespace: str | None = None
+    # Comma-separated. Without it, a search covers every namespace.
+    searches: str | None = None
+    timezone: str | None = None
+    session: str | None = None
+
+    def headers(self) -> dict[str, str]:
+        return {f"recallery-{name}": quote(value, safe="/,+:") for name, value in vars(self).items() if value}
+
+    @classmethod
+    def from_headers(cls, headers: Mapping[str, str]) -> "Defaults":
+        return cls(*(unquote(headers.get(f"recallery-{field.name}", "")) or None for field in fields(cls)))
+
+    @property
+    def searched(self) -> Sequence[str] | None:
+        return self.searches.split(",") if self.searches else None
+
+
+@dataclass(frozen=True)
+class Address:
+    """The contents of engine.json. Later versions may add keys, which earlier ones ignore."""
+
+    pid: int
+    url: str
+    token: str
+    version: str
+    # Started by a client, so it exits when idle and gives way to a newer version.
+    auto: bool
+    settings: Mapping[str, str]
+
+    def write(self, path: Path) -> None:
+        partial = path.with_suffix(".partial")
+        partial.unlink(missing_ok=True)
+        with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+            json.dump(asdict(self), file)
+        partial.replace(path)
+
+    @classmethod
+    def read(cls, path: Path) -> "Address | None":
+        try:
+            values = json.loads(path.read_bytes())
+            return cls(*(values[field.name] for field in fields(cls)))
+        except (OSError, ValueError, KeyError, TypeError):
+            return None

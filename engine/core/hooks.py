@@ -1,0 +1,51 @@
+"""How a domain takes part in the tools of the others, which then need not import it.
+
+A domain's folder may have a `hooks.py` that defines `HOOKS`. The engine collects them in the folders' order.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from catalog.values import Reply
+from engine.core.context import Context
+from engine.core.memory import Change, Memory
+from engine.core.services import Services
+
+
+@dataclass
+class Results:
+    """A search's answer, which a hook may reorder, mark or add to."""
+
+    query: str
+    as_of: float | None
+    memories: list[Memory]
+    weak: bool
+    # Fields for a hit, by the memory's id.
+    marks: defaultdict[str, Reply] = field(default_factory=lambda: defaultdict(dict))
+    # Fields for the reply as a whole.
+    extra: Reply = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Hooks:
+    # Before each commit that added or revised memories. What it returns is added to the call's reply.
+    on_change: Callable[[Context, Sequence[Change]], Reply | None] | None = None
+    # After a purge has erased memories, with their texts: delete what was derived from them and has no foreign key.
+    on_purge: Callable[[Context, Sequence[str]], None] | None = None
+    # The domain's own records that quote one of the purged texts, each as {kind, id}.
+    quoting: Callable[[Context, Sequence[str]], Sequence[Reply]] | None = None
+    # For each of a search's best memories, named parts of its standing. All domains' parts together count from -1 to 1.
+    standing: Callable[[Context, Sequence[Memory], str], Sequence[Mapping[str, float]]] | None = None
+    on_results: Callable[[Context, Results], None] | None = None
+    # Steps of `think`, by name. Each is given `dry_run`, and returns its part of the report.
+    upkeep: Mapping[str, Callable[[Context, bool], Reply]] = field(default_factory=dict)
+    # Names under which the backlog keeps each memory that is new, reworded or active again; see `memory.backlog`.
+    follows: Sequence[str] = ()
+    # Fields for `memory_get`, the briefing and `stats`, and sentences for `health`.
+    details: Callable[[Context, Memory], Reply] | None = None
+    briefing: Callable[[Context], Reply] | None = None
+    stats: Callable[[Context], Reply] | None = None
+    warnings: Callable[[Context], Sequence[str]] | None = None
+    # Called every second or so in a thread of its own, and again at once for as long as it returns True.
+    background: Callable[[Services], bool] | None = None

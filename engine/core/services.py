@@ -1,0 +1,63 @@
+"""What lives as long as the engine does."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
+
+from catalog.loader import Catalog
+from engine.indexing.indexes import Indexes
+from engine.indexing.worker import Worker
+from engine.storage.database import Database
+from settings.home import Home
+from settings.model import EngineSettings
+
+if TYPE_CHECKING:
+    from engine.core.hooks import Hooks
+
+Part = TypeVar("Part")
+
+
+@dataclass
+class Services:
+    settings: EngineSettings
+    home: Home
+    catalog: Catalog
+    clock: Callable[[], float]
+    database: Database
+    indexes: Indexes
+    hooks: Sequence["Hooks"]
+    workers: list[Worker] = field(default_factory=list)
+    deferred: deque[Callable[[Connection], None]] = field(default_factory=deque)
+    _parts: dict[type, Any] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @property
+    def busy(self) -> bool:
+        return self.indexes.busy or any(worker.busy for worker in self.workers)
+
+    def shared(self, kind: type[Part]) -> Part:
+        """This engine's one instance of a domain's cache or counter, made on first use."""
+        with self._lock:
+            if kind not in self._parts:
+                self._parts[kind] = kind()
+            part: Part = self._parts[kind]
+        return part
+
+    def write_deferred(self) -> None:
+        """Carries out what `Context.defer` has gathered."""
+        if self.deferred:
+            with self.database.write() as db:
+                for write in list(self.deferred):
+                    try:
+                        with db.begin_nested():
+                            write(db)
+                    except IntegrityError:
+                        # What it refers to was erased meanwhile.
+                        continue
+                    finally:
+                        self.deferred.popleft()

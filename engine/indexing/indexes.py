@@ -1,0 +1,83 @@
+"""The embedder and the vector index of one store, and the background work that feeds them."""
+
+from pathlib import Path
+
+from sqlalchemy import Connection, update
+
+from engine.indexing.follower import IndexFollower, break_seal
+from engine.indexing.passages import TO_EMBED, TO_INDEX, waiting
+from engine.indexing.spaces import open_space
+from engine.indexing.worker import Worker
+from engine.storage import keywords
+from engine.storage.database import Database
+from engine.storage.facts import read_fact, write_fact
+from engine.storage.sql import among
+from engine.storage.tables.search import changes
+from engine.storage.vectors import write_vectors
+
+_BATCH = 128
+_SCRUB_DUE = "scrub_due"
+
+
+class Indexes:
+    def __init__(self, database: Database, folder: Path, embedder: str) -> None:
+        self._database = database
+        self._analysed_at = 500
+        self.space = open_space(database, embedder)
+        self.follower = IndexFollower(database, folder, lambda: self.space.id)
+        self._embedding = Worker("embedding", self.embed_waiting, linger=0.2, poll=1.0)
+
+    def start(self) -> None:
+        with self._database.read() as db:
+            interrupted = read_fact(db, _SCRUB_DUE)
+        if interrupted:
+            self.scrub()
+        self._embedding.start()
+        self.follower.worker.start()
+
+    def close(self) -> None:
+        self._embedding.stop()
+        self.follower.close()
+
+    def wake(self) -> None:
+        self._embedding.wake()
+
+    @property
+    def busy(self) -> bool:
+        return self._embedding.busy or self.follower.worker.busy
+
+    def embed_waiting(self) -> bool:
+        """Embeds one batch of new passages, and says whether more are waiting."""
+        space = self.space
+        embedder = space.loading.get(wait=0.5)
+        if embedder is None:
+            return False
+        with self._database.read() as db:
+            ids = db.scalars(waiting(TO_EMBED).order_by(changes.c.passage_id).limit(_BATCH)).all()
+            space.embed_passages(db, embedder, ids, seconds=1.0)
+        made = {passage: vector for passage in ids if (vector := space.fresh.get(passage)) is not None}
+        if made:
+            with self._database.write() as db:
+                if space is not self.space:
+                    return True
+                space.record_fingerprint(db, embedder)
+                write_vectors(db, space.id, made)
+                db.execute(update(changes).where(among(changes.c.passage_id, made)).values(stage=TO_INDEX))
+            if ids[-1] > 2 * self._analysed_at:
+                self._analysed_at = ids[-1]
+                self._database.analyse()
+            self.follower.worker.wake()
+        return len(ids) == _BATCH or any(passage not in made for passage in ids)
+
+    def plan_scrub(self, db: Connection) -> None:
+        """Call in the transaction that deletes, so that a kill before `scrub` only delays it to the next start."""
+        keywords.rebuild(db)
+        break_seal(db)
+        write_fact(db, _SCRUB_DUE, True)
+
+    def scrub(self) -> None:
+        """Removes every trace of deleted rows from the live files. Chroma keeps deleted vectors, so it starts over."""
+        self.follower.discard()
+        self._database.scrub()
+        with self._database.write() as db:
+            write_fact(db, _SCRUB_DUE, False)

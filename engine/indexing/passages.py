@@ -1,0 +1,88 @@
+"""Writes a memory's passages, and notes each change in the log that the vector index follows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, Select, func, insert, select, update
+
+from engine.storage.sql import among, upsert
+from engine.storage.tables.memories import memories, revisions
+from engine.storage.tables.search import changes, passages
+from engine.text.cues import read_cues, speaker_of
+from engine.text.languages import detect_language
+from engine.text.passages import passage_spans
+from engine.text.terms import index_terms, split_words
+
+# A new passage waits for its vector, and then for the index.
+TO_EMBED = "embed"
+TO_INDEX = "index"
+_ADD = insert(passages).returning(passages.c.id)
+
+
+@dataclass(frozen=True)
+class Text:
+    memory_seq: int
+    revision: int
+    content: str
+    lang: str | None
+    # The memory's time in its writer's zone, which is what "yesterday" in the text is relative to.
+    at: datetime
+
+
+def add_passages(db: Connection, text: Text, now: float) -> None:
+    whole = {
+        "memory_seq": text.memory_seq,
+        "revision": text.revision,
+        "written_at": now if text.revision > 1 else None,
+        "speaker": speaker_of(text.content),
+    }
+    rows = []
+    for start, stop in passage_spans(text.content):
+        words, cues = split_words(text.content[start:stop]), read_cues(text.content[start:stop], text.at)
+        lang = text.lang or detect_language(words.in_order)
+        rows.append(
+            {
+                **whole,
+                "start": start,
+                "stop": stop,
+                "lang": lang,
+                "traits": int(cues.traits),
+                "refers_from": cues.refers_to and cues.refers_to.start,
+                "refers_to": cues.refers_to and cues.refers_to.end,
+                "terms": " ".join(index_terms(words, lang)),
+            }
+        )
+    ids = db.scalars(_ADD, rows).all()
+    db.execute(insert(changes), [{"passage_id": passage, "stage": TO_EMBED} for passage in ids])
+
+
+def retire_passages(db: Connection, memory_seq: int, now: float) -> None:
+    current = (passages.c.memory_seq == memory_seq, passages.c.retired_at.is_(None))
+    db.execute(update(passages).where(*current).values(retired_at=now))
+
+
+def note_removal(db: Connection, memory_seqs: Sequence[int]) -> None:
+    """Call before the memories are deleted. The index drops a logged passage that has no vector."""
+    ids = db.scalars(select(passages.c.id).where(among(passages.c.memory_seq, memory_seqs)))
+    upsert(db, changes, [{"passage_id": passage, "stage": TO_INDEX} for passage in ids])
+
+
+def waiting(stage: str) -> Select[int]:
+    return select(changes.c.passage_id).where(changes.c.stage == stage)
+
+
+def count_waiting(db: Connection, stage: str) -> int:
+    return db.scalar(select(func.count()).select_from(changes).where(changes.c.stage == stage)) or 0
+
+
+def passage_texts(db: Connection, passage_ids: Sequence[int]) -> dict[int, str]:
+    """Each passage's own words, from the revision that it was cut from."""
+    made_from = (revisions.c.memory_seq == passages.c.memory_seq) & (revisions.c.revision == passages.c.revision)
+    content = func.coalesce(revisions.c.content, memories.c.content)
+    rows = db.execute(
+        select(passages.c.id, func.substr(content, passages.c.start + 1, passages.c.stop - passages.c.start))
+        .select_from(passages.join(memories).outerjoin(revisions, made_from))
+        .where(among(passages.c.id, passage_ids))
+    )
+    return {row[0]: row[1] for row in rows}

@@ -1,0 +1,38 @@
+"""Lets a step of upkeep look only at what changed since it last ran."""
+
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import delete
+
+from engine.core.context import Context
+from engine.core.memory import Change, Memory
+from engine.memory import records
+from engine.storage.sql import among, insert_missing
+from engine.storage.tables.memories import backlog, memories
+
+_BATCH = 50
+
+
+def note_changes(ctx: Context, changes: Sequence[Change]) -> None:
+    steps = [step for hooks in ctx.services.hooks for step in hooks.follows]
+    seqs = [change.after.seq for change in changes if change.has_new_text or change.became_active]
+    insert_missing(ctx.db, backlog, [{"memory_seq": seq, "step": step} for seq in seqs for step in steps])
+
+
+def unseen(ctx: Context, step: str, *, dry_run: bool) -> Iterator[list[Memory]]:
+    """Batches of the active memories that the step has not seen. Other calls get to write between two batches."""
+    waiting = (
+        records.select_memories()
+        .join(backlog, backlog.c.memory_seq == memories.c.seq)
+        .where(backlog.c.step == step, ctx.searched(memories.c.namespace))
+        .order_by(backlog.c.memory_seq)
+        .limit(_BATCH)
+    )
+    after = 0
+    while batch := records.load(ctx.db, waiting.where(backlog.c.memory_seq > after)):
+        after = batch[-1].seq
+        if not dry_run:
+            seen = among(backlog.c.memory_seq, [memory.seq for memory in batch])
+            ctx.db.execute(delete(backlog).where(backlog.c.step == step, seen))
+        yield [memory for memory in batch if memory.state_on(ctx.now) == "active"]
+        ctx.let_others_write()

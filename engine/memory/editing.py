@@ -1,0 +1,95 @@
+"""Changing a memory's text or fields, and undoing a change."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import select
+
+from catalog.errors import InvalidArgumentError, NotFoundError, WrongStateError
+from catalog.values import Json, Reply
+from engine.core.context import Context
+from engine.core.filters import tag_key
+from engine.core.memory import Memory
+from engine.memory import records
+from engine.memory.writing import Changes, distinct_tags, revise
+from engine.storage.tables.memories import revisions
+
+
+def correct(ctx: Context, *, id: str, content: str, reason: str = "Corrected", if_revision: int | None = None) -> Reply:
+    memory = records.require(ctx, id)
+    records.refuse_trashed(ctx, memory, "id")
+    if if_revision not in (None, memory.revision):
+        raise WrongStateError(f"the memory is at revision {memory.revision}.", field="if_revision")
+    if memory.state != "active":
+        ctx.notes.append(f"It is {memory.state}, so recall does not return it; memory_restore brings it back.")
+    return {"id": memory.id, "revision": revise(ctx, memory, reason, content=content).revision}
+
+
+def update(
+    ctx: Context,
+    *,
+    ids: Sequence[str],
+    importance: float | None = None,
+    tags: Sequence[str] | None = None,
+    add_tags: Sequence[str] = (),
+    remove_tags: Sequence[str] = (),
+    pinned: bool | None = None,
+    type: str | None = None,
+    metadata: Mapping[str, Json] | None = None,
+    due: float | None = None,
+    ttl_seconds: int | None = None,
+    clear: Sequence[str] = (),
+    reason: str = "Updated",
+    dry_run: bool | None = None,
+) -> Reply:
+    given = (importance, tags, pinned, type, metadata, due, ttl_seconds)
+    if all(value is None for value in given) and not (add_tags or remove_tags or clear):
+        raise InvalidArgumentError("Nothing to change was given.", hint="Pass importance, tags, pinned, due or so on.")
+    found = records.require_all(ctx, ids, "ids")
+    for memory in found:
+        records.refuse_trashed(ctx, memory, "ids")
+    if len(found) > 1 if dry_run is None else dry_run:
+        return {"dry_run": True, "would_update": len(found), "note": "Pass dry_run=false to apply."}
+    removed = {tag_key(tag) for tag in remove_tags}
+    for memory in found:
+        all_tags = [*(memory.tags if tags is None else tags), *add_tags]
+        merged = {**({} if "metadata" in clear else memory.metadata), **(metadata or {})}
+        expires_at = None if "ttl_seconds" in clear else memory.expires_at
+        revise(
+            ctx,
+            memory,
+            reason,
+            importance=memory.importance if importance is None else importance,
+            tags=distinct_tags(tag for tag in all_tags if tag_key(tag) not in removed),
+            pinned=memory.pinned if pinned is None else pinned,
+            type=type or memory.type,
+            metadata={key: value for key, value in merged.items() if value is not None or key not in (metadata or {})},
+            due=due if due is not None or "due" in clear else memory.due,
+            expires_at=ctx.now + ttl_seconds if ttl_seconds else expires_at,
+        )
+    return {"updated": len(found)}
+
+
+def restore(ctx: Context, *, id: str, revision: int | None = None) -> Reply:
+    memory = records.require(ctx, id)
+    changes: Changes = {} if revision in (None, memory.revision) else _as_it_was(ctx, memory, revision)
+    # An expiry that has passed would send it straight back to the trash.
+    if (changes.get("expires_at", memory.expires_at) or ctx.now) <= ctx.now:
+        changes["expires_at"] = None
+    changes.update({"state": "active", "superseded_by": None})
+    restored = revise(ctx, memory, f"Restored to revision {revision}" if revision else "Restored", **changes)
+    if restored is memory:
+        ctx.notes.append("It was already so. To undo an edit, pass a revision from memory_history.")
+    return {"id": memory.id, "state": restored.state, "revision": restored.revision}
+
+
+def _as_it_was(ctx: Context, memory: Memory, revision: int | None) -> Changes:
+    wanted = (revisions.c.memory_seq == memory.seq, revisions.c.revision == revision)
+    row = ctx.db.execute(select(revisions.c.content, revisions.c.fields).where(*wanted)).first()
+    if row is None:
+        raise NotFoundError(
+            f"this memory has revisions 1 to {memory.revision}.", field="revision", hint="See memory_history."
+        )
+    changes: Changes = row.fields
+    changes["content"] = row.content
+    del changes["state_at"]
+    return changes

@@ -1,0 +1,83 @@
+"""Forgetting, which can be undone, and purging, which cannot."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+
+from catalog.errors import InvalidArgumentError
+from catalog.values import Reply
+from engine.core.context import Context
+from engine.core.filters import in_state
+from engine.core.memory import Memory
+from engine.core.receipts import blank_receipts
+from engine.core.replies import present
+from engine.memory import records, writing
+from engine.storage.sql import among
+from engine.storage.tables.memories import memories, revisions
+
+TRASH_DAYS = 30
+# Looking for other copies of a text reads the whole store, so only this many texts are looked for.
+_TRACED = 50
+
+
+def forget(ctx: Context, *, ids: Sequence[str]) -> Reply:
+    found, unknown = records.find(ctx, ids)
+    if not found:
+        raise records.not_found(unknown, "ids")
+    trash(ctx, found, "Forgotten")
+    return present(forgotten=len(found), not_found=unknown)
+
+
+def trash(ctx: Context, doomed: Sequence[Memory], reason: str) -> None:
+    for memory in doomed:
+        writing.revise(ctx, memory, reason, state="trash")
+    ctx.notes.append(
+        f"In the trash for {TRASH_DAYS} days; memory_restore undoes it. `recallery purge ID` erases for good."
+    )
+
+
+def purge(ctx: Context, *, ids: Sequence[str] = (), all_trash: bool = False, dry_run: bool | None = None) -> Reply:
+    if bool(ids) == all_trash:
+        raise InvalidArgumentError(
+            "pass either the ids to erase, or all_trash=true.", field="ids", hint="Nothing was erased."
+        )
+    found, unknown = records.find(ctx, ids)
+    if all_trash:
+        trashed = (ctx.searched(memories.c.namespace), in_state("trash", ctx.now))
+        found = records.load(ctx.db, records.select_memories().where(*trashed))
+    elif not found:
+        raise records.not_found(unknown, "ids")
+    if all_trash if dry_run is None else dry_run:
+        ctx.notes.append("Pass dry_run=false to erase them.")
+        return present(dry_run=True, would_purge=len(found), not_found=unknown)
+    if not found:
+        return {"purged": 0}
+    seqs = [memory.seq for memory in found]
+    earlier = select(revisions.c.content).where(among(revisions.c.memory_seq, seqs)).distinct().limit(_TRACED)
+    texts = list(dict.fromkeys([*(memory.content for memory in found), *ctx.db.scalars(earlier)]))
+    writing.erase(ctx, seqs)
+    for hooks in ctx.services.hooks:
+        if hooks.on_purge:
+            hooks.on_purge(ctx, texts)
+    blank_receipts(ctx.db, {memory.id for memory in found})
+    ctx.services.indexes.plan_scrub(ctx.db)
+    ctx.after_commit.append(ctx.services.indexes.scrub)
+    if len(texts) > _TRACED:
+        ctx.notes.append(f"Other copies were looked for of the first {_TRACED} texts only.")
+    backups = sorted(path.name for path in ctx.services.home.backups.glob("*"))
+    if backups:
+        ctx.notes.append("The backups listed may still hold the text; delete them from the home's backups folder.")
+    return present(purged=len(found), not_found=unknown, still_in=_holders(ctx, texts[:_TRACED]), backups=backups)
+
+
+def _holders(ctx: Context, texts: Sequence[str]) -> list[Reply]:
+    """The other memories that quote one of the texts, now or in their history."""
+    ids: set[str] = set()
+    for text in texts:
+        for table, source in ((memories, memories), (revisions, revisions.join(memories))):
+            quotes = func.replace(table.c.content, text, "") != table.c.content
+            query = select(memories.c.id).select_from(source).where(quotes, ctx.caller.permitted(memories.c.namespace))
+            ids.update(ctx.db.scalars(query.limit(100)))
+    elsewhere = [found for hooks in ctx.services.hooks if hooks.quoting for found in hooks.quoting(ctx, texts)]
+    quoting: list[Reply] = [{"kind": "memory", "id": id} for id in sorted(ids)]
+    return quoting + elsewhere

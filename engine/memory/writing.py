@@ -1,0 +1,176 @@
+"""The three ways that a memory changes: it is added, revised or erased. Every domain goes through these."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypedDict, Unpack
+
+from sqlalchemy import delete, insert, update
+
+from catalog.errors import InvalidArgumentError
+from catalog.values import Json, size
+from engine.core.context import Context
+from engine.core.filters import tag_key
+from engine.core.ids import new_id
+from engine.core.memory import Change, Memory
+from engine.indexing.passages import Text, add_passages, note_removal, retire_passages
+from engine.memory.records import DEFAULT_IMPORTANCE, digest_of
+from engine.memory.turns import next_turn
+from engine.storage.sql import among
+from engine.storage.tables.memories import memories, memory_tags, revisions
+
+MAX_TAGS = 64
+MAX_METADATA_BYTES = 16_000
+
+
+@dataclass(frozen=True)
+class Draft:
+    content: str
+    importance: float | None = None
+    tags: Sequence[str] = ()
+    pinned: bool = False
+    session_id: str | None = None
+    type: str = "semantic"
+    domain: str | None = None
+    source: str | None = None
+    certainty: float | None = None
+    valence: float | None = None
+    metadata: Mapping[str, Json] = field(default_factory=dict)
+    at: float | None = None
+    due: float | None = None
+    ttl_seconds: int | None = None
+    lang: str | None = None
+
+    def expires_at(self, now: float) -> float | None:
+        return None if self.ttl_seconds is None else now + self.ttl_seconds
+
+
+class Changes(TypedDict, total=False):
+    """What a revision can change, and so what it records of the version before."""
+
+    content: str
+    importance: float
+    tags: Sequence[str]
+    pinned: bool
+    type: str
+    metadata: Mapping[str, Json]
+    due: float | None
+    expires_at: float | None
+    state: str
+    state_at: float
+    superseded_by: str | None
+
+
+def distinct_tags(tags: Iterable[str]) -> list[str]:
+    """Tags that differ only in case are one tag, spelt as it first came."""
+    spellings: dict[str, str] = {}
+    for tag in tags:
+        spellings.setdefault(tag_key(tag), tag.strip())
+    if len(spellings) > MAX_TAGS:
+        raise InvalidArgumentError(f"would come to {len(spellings)}; a memory has at most {MAX_TAGS}.", field="tags")
+    return list(spellings.values())
+
+
+def add(ctx: Context, draft: Draft, namespace: str) -> Memory:
+    at = ctx.now if draft.at is None else draft.at
+    memory = Memory(
+        seq=0,
+        id=new_id(),
+        namespace=namespace,
+        state="active",
+        type=draft.type,
+        at=at,
+        dated=draft.at is not None,
+        expires_at=draft.expires_at(ctx.now),
+        session_id=draft.session_id,
+        turn=next_turn(ctx.db, namespace, draft.session_id, at) if draft.type == "episodic" else None,
+        importance=DEFAULT_IMPORTANCE if draft.importance is None else draft.importance,
+        pinned=draft.pinned,
+        domain=draft.domain,
+        source=draft.source,
+        certainty=draft.certainty,
+        valence=draft.valence,
+        due=draft.due,
+        lang=draft.lang,
+        author=ctx.caller.name,
+        created_at=ctx.now,
+        updated_at=ctx.now,
+        state_at=ctx.now,
+        superseded_by=None,
+        revision=1,
+        digest=digest_of(draft.content),
+        reason=None,
+        tags=distinct_tags(draft.tags),
+        metadata=draft.metadata,
+        content=draft.content,
+    )
+    row = {name: value for name, value in vars(memory).items() if name != "seq"}
+    memory = replace(memory, seq=ctx.db.execute(insert(memories).returning(memories.c.seq), row).scalar_one())
+    _index_tags(ctx, memory)
+    _index_text(ctx, memory)
+    ctx.changes[memory.seq] = Change(None, memory)
+    return memory
+
+
+def revise(ctx: Context, memory: Memory, reason: str, **changes: Unpack[Changes]) -> Memory:
+    """Applies the changes and keeps the version before them. Changes that change nothing leave no revision."""
+    revised = replace(memory, **changes)
+    if revised == memory:
+        return memory
+    if size(revised.metadata) > MAX_METADATA_BYTES:
+        raise InvalidArgumentError(f"would come to more than {MAX_METADATA_BYTES:,} bytes.", field="metadata")
+    if revised.state != memory.state and "state_at" not in changes:
+        revised = replace(revised, state_at=ctx.now)
+    revised = replace(
+        revised, revision=memory.revision + 1, updated_at=ctx.now, reason=reason, digest=digest_of(revised.content)
+    )
+    before = {name: getattr(memory, name) for name in Changes.__annotations__ if name != "content"}
+    version = {"memory_seq": memory.seq, "revision": memory.revision, "at": memory.updated_at, "reason": memory.reason}
+    ctx.db.execute(insert(revisions), {**version, "fields": before, "content": memory.content})
+    changed = {name: value for name, value in vars(revised).items() if value != getattr(memory, name)}
+    ctx.db.execute(update(memories).where(memories.c.seq == memory.seq).values(changed))
+    if "tags" in changed:
+        ctx.db.execute(delete(memory_tags).where(memory_tags.c.memory_seq == memory.seq))
+        _index_tags(ctx, revised)
+    if "content" in changed:
+        retire_passages(ctx.db, memory.seq, ctx.now)
+        _index_text(ctx, revised)
+    ctx.changes[memory.seq] = Change(ctx.changes.get(memory.seq, Change(memory, memory)).before, revised)
+    return revised
+
+
+def supersede(ctx: Context, old: Memory, new: Memory, reason: str) -> Memory:
+    # A back-dated successor took over when it happened, not when it was written down.
+    since = min(ctx.now, new.at) if new.dated and new.at > old.at else ctx.now
+    return revise(ctx, old, reason, state="superseded", superseded_by=new.id, state_at=since)
+
+
+def absorb(ctx: Context, keeper: Memory, other: Draft | Memory, reason: str) -> Memory:
+    """Gives a memory what a copy of it adds: tags, metadata, a pin, the greater importance and the longer life."""
+    expires_at = other.expires_at(ctx.now) if isinstance(other, Draft) else other.expires_at
+    return revise(
+        ctx,
+        keeper,
+        reason,
+        tags=distinct_tags([*keeper.tags, *other.tags]),
+        metadata={**keeper.metadata, **other.metadata},
+        pinned=keeper.pinned or other.pinned,
+        importance=max(keeper.importance, other.importance or 0),
+        due=keeper.due if other.due is None else other.due,
+        expires_at=None if expires_at is None or keeper.expires_at is None else max(expires_at, keeper.expires_at),
+    )
+
+
+def erase(ctx: Context, seqs: Sequence[int]) -> None:
+    """Deletes for good, with every row that refers to the memories."""
+    ctx.settle()
+    note_removal(ctx.db, seqs)
+    ctx.db.execute(delete(memories).where(among(memories.c.seq, seqs)))
+
+
+def _index_tags(ctx: Context, memory: Memory) -> None:
+    if memory.tags:
+        ctx.db.execute(insert(memory_tags), [{"memory_seq": memory.seq, "tag": tag_key(tag)} for tag in memory.tags])
+
+
+def _index_text(ctx: Context, memory: Memory) -> None:
+    add_passages(ctx.db, Text(memory.seq, memory.revision, memory.content, memory.lang, ctx.local(memory.at)), ctx.now)

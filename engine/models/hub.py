@@ -1,0 +1,55 @@
+"""Fetches model files from Hugging Face into its shared cache, once."""
+
+import hashlib
+import io
+from pathlib import Path
+from typing import Any
+
+from catalog.errors import UnavailableError
+from engine.models.embedder import Progress
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def fetch(repository: str, name: str, revision: str, sha256: str, progress: Progress) -> Path:
+    """The cached file, fetched again if it is not whole."""
+    for force in (False, True):
+        path = download(repository, name, revision, progress, force=force)
+        if checksum(path) == sha256:
+            return path
+    raise UnavailableError(f"{name} of {repository} does not match its checksum, even when fetched again.")
+
+
+def download(repository: str, name: str, revision: str | None, progress: Progress, *, force: bool = False) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repository, name, revision=revision)
+    if isinstance(cached, str) and not force:
+        return Path(cached)
+    try:
+        found = hf_hub_download(repository, name, revision=revision, force_download=force, tqdm_class=_bar(progress))
+    # The hub's client passes on the errors of whichever HTTP library it uses.
+    except Exception as error:
+        raise UnavailableError(
+            f"{name} of {repository} could not be downloaded ({type(error).__name__}).",
+            hint="Check the name and the network. RECALLERY_EMBEDDER=lite needs no download.",
+        ) from error
+    return Path(found)
+
+
+def _bar(progress: Progress) -> Any:
+    from tqdm import tqdm
+
+    class Reporting(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *args: Any, **options: Any) -> None:
+            options.pop("name", None)
+            super().__init__(*args, **{**options, "file": io.StringIO(), "disable": False})
+
+        def update(self, n: float | None = 1) -> None:
+            super().update(n)
+            progress(int(self.n), int(self.total or 0))
+
+    return Reporting

@@ -1,0 +1,48 @@
+"""A sentence-embedding transformer, run by onnxruntime on the CPU."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer, Truncation
+
+from engine.models.embedder import Vector, normalised
+from engine.models.hub import checksum
+
+_MAX_TOKENS = 256
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a model expects its input, and which of its outputs stands for the text."""
+
+    first_token: bool = False
+    query_prefix: str = ""
+    passage_prefix: str = ""
+
+
+class OnnxEmbedder:
+    def __init__(self, graph: Path, tokenizer: Path, reading: Reading, fingerprint: str | None = None) -> None:
+        self.fingerprint = fingerprint or checksum(graph)
+        self._reading = reading
+        self._tokenizer = Tokenizer.from_file(tokenizer).compile()
+        options = onnxruntime.SessionOptions()
+        # A second thread gains nothing on one short text, and takes a core from the next call.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 3
+        onnxruntime.disable_telemetry_events()
+        self._session = onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+
+    def embed(self, text: str, *, query: bool = False) -> Vector:
+        # One text a run. An int8 model scales a whole batch together, so a text's vector would depend on its
+        # neighbours in the batch; and on one core a batch is no faster.
+        prefix = self._reading.query_prefix if query else self._reading.passage_prefix
+        encoded = self._tokenizer.encode(prefix + text, padding=None, truncation=Truncation(max_length=_MAX_TOKENS))
+        ids = np.array([encoded.ids], dtype=np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
+        if output.ndim == 2:
+            output = output[0] if self._reading.first_token else output.mean(axis=0)
+        return normalised(output.astype(np.float32))

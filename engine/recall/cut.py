@@ -1,0 +1,88 @@
+"""Stage four: from scored passages to ranked memories."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.core.context import Context
+from engine.core.memory import Memory
+from engine.memory import records
+from engine.recall.pool import Pool
+from engine.recall.signals import Scores, Signals, total
+from engine.recall.standing import standing_of
+from engine.recall.weights import WEIGHTS
+
+DEFAULT_HITS = 5
+# How many more than the wanted number may still move into it by their standing.
+_NEAR_MISSES = 10
+# A dialogue score spans about ten times the range of a plain one.
+_DIALOGUE_SCALE = 10
+
+
+@dataclass(frozen=True)
+class Hit:
+    memory: Memory
+    passage_id: int
+    score: float
+    signals: Mapping[str, float]
+
+
+@dataclass(frozen=True)
+class Scored:
+    pool: Pool
+    signals: Signals
+    # The rows of the pool that are dialogue, and the signals for those rows alone.
+    turns: NDArray[np.intp]
+    dialogue: Signals
+
+    def scores(self, standing: Scores | float = 0.0) -> Scores:
+        """Turns trade places among themselves by their dialogue score. So context never lifts chat above a note."""
+        nudge = WEIGHTS.standing * np.broadcast_to(standing, len(self.pool))
+        scores: Scores = total(self.signals) + nudge
+        if self.dialogue:
+            by_context = np.argsort(-total(self.dialogue) - _DIALOGUE_SCALE * nudge[self.turns], kind="stable")
+            places = np.sort(scores[self.turns])[::-1]
+            # The slope keeps the order where places are equal, as they are for turns with no word in common.
+            scores[self.turns[by_context]] = places - 1e-12 * np.arange(len(places))
+        return scores
+
+    def signals_of(self, row: int) -> dict[str, float]:
+        at = int(np.searchsorted(self.turns, row))
+        if self.dialogue and at < len(self.turns) and self.turns[at] == row:
+            return {name: float(values[at]) / _DIALOGUE_SCALE for name, values in self.dialogue.items()}
+        return {name: float(values[row]) for name, values in self.signals.items()}
+
+
+def best_memories(ctx: Context, scored: Scored, query: str, wanted: int, *, matching_only: bool) -> list[Hit]:
+    """Each memory once, by its best passage."""
+    pool, scores = scored.pool, scored.scores()
+    order = np.lexsort((-pool["memory"], -scores))
+    if matching_only:
+        order = order[scores[order] > 0]
+    _, first = np.unique(pool["memory"][order], return_index=True)
+    rows = order[np.sort(first)][: wanted + _NEAR_MISSES].tolist()
+    loaded = records.by_seq(ctx.db, pool["memory"][rows].tolist())
+    found = [loaded[seq] for seq in pool["memory"][rows].tolist()]
+    parts = standing_of(ctx, found, query)
+    # The rest are held at the lowest standing, so that none of them moves in unseen.
+    standing = np.full(len(pool), -1.0)
+    standing[rows] = [sum(part.values()) for part in parts]
+    scores = scored.scores(standing)
+    hits = [
+        Hit(
+            memory,
+            int(pool["id"][row]),
+            float(scores[row]),
+            scored.signals_of(row) | {name: WEIGHTS.standing * value for name, value in part.items()},
+        )
+        for row, memory, part in zip(rows, found, parts, strict=True)
+    ]
+    return sorted(hits, key=lambda hit: -hit.score)[:wanted]
+
+
+def until_relevance_drops(hits: Sequence[Hit], *, weak: bool) -> list[Hit]:
+    """For a search with no limit. When nothing fits well, the nearest one shows what there is."""
+    close = [hit for hit in hits[1:DEFAULT_HITS] if hit.score >= WEIGHTS.cut_share * hits[0].score]
+    return [*hits[:1], *([] if weak else close)]

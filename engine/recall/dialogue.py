@@ -1,0 +1,102 @@
+"""Scores the turns of conversations in their context: "Yes, last June" means nothing without the turn before it."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.memory.turns import CONVERSATION_BITS
+from engine.recall.pool import Pool
+from engine.recall.query import Query
+from engine.recall.signals import Matches, Scores, Signals, in_period
+from engine.storage.vectors import Floats
+from engine.text.cues import Trait, asks_when
+
+# How much a word counts for a turn when it is in the turn so many places away.
+_NEARBY = {-2: 0.7, -1: 0.9, 1: 0.7, 2: 0.5}
+# Added to the query's summed rarity, so that matching its one common word is not a full match.
+_RARITY_FLOOR = 3.0
+_FADING_SECONDS = 7 * 86400
+
+
+def turn_rows(pool: Pool) -> NDArray[np.intp]:
+    """The passages that are speech: of an episodic memory that begins with its speaker's name."""
+    spoken = np.fromiter((text.speaker is not None for text in pool.wording), bool, len(pool))
+    return np.flatnonzero(spoken & (pool["turn"] > 0))
+
+
+def named_speakers(query: Query, turns: Pool) -> set[str]:
+    return {speaker for speaker in {text.speaker for text in turns.wording} if speaker and query.names(speaker)}
+
+
+class _Layout:
+    """Moves values between turns. A long turn has several passages, and offers its neighbours the best of them."""
+
+    def __init__(self, turn: NDArray[np.int64]) -> None:
+        self._turn = turn
+        self._order = np.argsort(turn, kind="stable")
+        self._distinct, self._starts = np.unique(turn[self._order], return_index=True)
+        conversations = turn[self._order] >> CONVERSATION_BITS
+        names, self._conversation_starts = np.unique(conversations, return_index=True)
+        self._conversation = np.searchsorted(names, turn >> CONVERSATION_BITS)
+
+    def of_turn(self, values: Scores, step: int) -> Scores:
+        """For each passage, the value of the turn `step` places on, or 0 if that is not in the pool."""
+        at = np.minimum(np.searchsorted(self._distinct, self._turn + step), len(self._distinct) - 1)
+        best = np.maximum.reduceat(values[self._order], self._starts)
+        moved = np.zeros(values.shape)
+        there = self._distinct[at] == self._turn + step
+        moved[there] = best[at[there]]
+        return moved
+
+    def of_conversation(self, values: Scores) -> Scores:
+        best = np.maximum.reduceat(values[self._order], self._conversation_starts)
+        return np.asarray(best[self._conversation], np.float64)
+
+
+def dialogue_features(
+    query: Query, turns: Pool, matches: Matches, speakers: Collection[str], topic: Floats | None, mean: Floats | None
+) -> Signals:
+    """Unweighted, under the names of `DialogueWeights`. `topic` is the query's vector without the speakers' names."""
+    layout = _Layout(turns["turn"])
+
+    def has(trait: Trait) -> Scores:
+        return ((turns["traits"] & int(trait)) > 0).astype(np.float64)
+
+    meaning = np.zeros(len(turns)) if topic is None else _centred(turns, topic, mean)
+    close = np.maximum(meaning, 0)
+    names = {name for speaker in speakers for name in speaker.split()}
+    rarity = matches.rarity * [word.text not in names for word in query.words]
+    rarity = rarity / (rarity.sum() + _RARITY_FLOOR)
+    found = matches.found
+    nearby = np.maximum.reduce([found, *(share * layout.of_turn(found, step) for step, share in _NEARBY.items())])
+    since = np.array([turns["at"] - period.end for period in query.periods]).reshape(-1, len(turns))
+    return {
+        "meaning": meaning,
+        "answers": layout.of_turn(close * has(Trait.ASKS), -1),
+        "follows_up": layout.of_turn(close, -2),
+        "leads_to": layout.of_turn(close, 1),
+        "conversation_meaning": layout.of_conversation(close),
+        "words": matches.strength @ rarity,
+        "words_nearby": nearby @ rarity,
+        "conversation_words": layout.of_conversation(found) @ rarity,
+        "speaker": np.array([text.speaker in speakers for text in turns.wording], np.float64),
+        "period": in_period(query, turns["at"], turns["at"]),
+        "after_period": (np.exp(-np.abs(since) / _FADING_SECONDS) * (since > 0)).max(axis=0, initial=0),
+        "speaks_of_period": in_period(query, turns["refers_from"], turns["refers_to"]),
+        "says_when": has(Trait.NAMES_TIME) * asks_when(query.text),
+        "names_time": has(Trait.NAMES_TIME),
+        "names_thing": has(Trait.NAMES_THING),
+        "length": np.log(np.clip(turns["length"], 5, 60) / 25).astype(np.float64),
+        "opens": 4 / (4 + (turns["turn"] & ((1 << CONVERSATION_BITS) - 1))),
+        "ends_asking": has(Trait.ENDS_ASKING),
+    }
+
+
+def _centred(turns: Pool, topic: Floats, mean: Floats | None) -> Scores:
+    """The cosine once the mean turn is taken away, since what all chat has in common says nothing of its subject."""
+    if mean is None:
+        # Shrunk towards zero, or the mean of a few turns would take away their subject too.
+        mean = turns.vectors.sum(axis=0) / (turns["embedded"].sum() + 10)
+    length = np.sqrt(np.maximum(1 - 2 * (turns.vectors @ mean) + mean @ mean, 1e-6))
+    return np.where(turns["embedded"], (turns.vectors @ topic - mean @ topic) / length, 0).astype(np.float64)

@@ -1,0 +1,68 @@
+"""The model's part in one search: the query's vector, and how far to believe it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from engine.core.context import Context
+from engine.indexing.passages import TO_EMBED, waiting
+from engine.indexing.spaces import Space
+from engine.models import choice
+from engine.models.embedder import Embedder
+from engine.models.loading import WAIT_SECONDS
+from engine.recall.pool import Pool
+from engine.recall.signals import Meaning
+from engine.storage.tables.search import changes
+from engine.storage.vectors import Floats
+from engine.text.cues import Trait, latin_share
+
+# With more than this waiting, an import is under way, and a search embeds only the newest few.
+_CATCH_UP = 1000
+_NEWEST = 8
+# An English model still gets something from other languages in Latin script, and the lite one from spelling.
+_PARTIAL_TRUST = 0.5
+
+
+@dataclass(frozen=True)
+class QueryMeaning:
+    space: Space
+    embedder: Embedder
+    text: str
+    _vectors: dict[str, Floats] = field(default_factory=dict)
+
+    def of(self, text: str) -> Floats:
+        if text not in self._vectors:
+            self._vectors[text] = self.embedder.embed(text, query=True)
+        return self._vectors[text]
+
+    @property
+    def vector(self) -> Floats:
+        return self.of(self.text)
+
+    @property
+    def readable(self) -> float:
+        """The share of the query that the model can read. To an English model, all Thai texts look the same."""
+        return latin_share(self.text) if choice.languages_of(self.space.name) else 1.0
+
+    def against(self, pool: Pool) -> Meaning:
+        trust = pool["embedded"] * self.readable * (_PARTIAL_TRUST if self.space.name == choice.LITE else 1.0)
+        if known := choice.languages_of(self.space.name):
+            foreign = np.fromiter((text.lang not in known for text in pool.wording), bool, len(pool))
+            trust = trust * np.where(foreign | (pool["traits"] & int(Trait.OTHER_SCRIPT) > 0), _PARTIAL_TRUST, 1.0)
+        return Meaning(self.vector, self.space.unrelated, trust)
+
+
+def query_meaning(ctx: Context, text: str) -> QueryMeaning | None:
+    """None if there is no model. Embeds what was only just stored, so that a write is recalled at once."""
+    space = ctx.services.indexes.space
+    embedder = space.loading.get()
+    if embedder is None:
+        cause = "is not available; see health" if space.loading.failure else "is still loading"
+        ctx.notes.append(f"Searched by keywords only: the embedding model {cause}.")
+        return None
+    new = ctx.db.scalars(waiting(TO_EMBED).order_by(changes.c.passage_id.desc()).limit(_CATCH_UP + 1)).all()
+    if not space.embed_passages(ctx.db, embedder, new if len(new) <= _CATCH_UP else new[:_NEWEST], WAIT_SECONDS) or (
+        len(new) > _CATCH_UP
+    ):
+        ctx.notes.append("Some new memories are not embedded yet, and were searched by keywords only.")
+    return QueryMeaning(space, embedder, text)

@@ -1,0 +1,116 @@
+"""The passages that one search scores, as columns, and the cache that they are drawn from."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection, func, select
+
+from engine.indexing.spaces import Space
+from engine.storage.sql import among
+from engine.storage.tables.memories import memories
+from engine.storage.tables.search import passages
+from engine.storage.vectors import Floats, read_vectors
+
+_CAPACITY = 40_000
+_NUMBERS = np.dtype(
+    [
+        ("id", "i8"),
+        ("memory", "i8"),
+        ("at", "f8"),
+        ("turn", "i8"),
+        ("traits", "i4"),
+        ("refers_from", "f8"),
+        ("refers_to", "f8"),
+        ("length", "f4"),
+        ("embedded", "?"),
+    ]
+)
+_p = passages.c
+_READ = select(
+    _p.id,
+    _p.memory_seq,
+    memories.c.at,
+    func.coalesce(memories.c.turn, 0),
+    _p.traits,
+    func.coalesce(_p.refers_from, 1.0),
+    func.coalesce(_p.refers_to, -1e18),
+    _p.terms,
+    _p.lang,
+    _p.speaker,
+).select_from(passages.join(memories))
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    # With two spaces between terms and one at each end, so that counting " term " finds every occurrence.
+    terms: str
+    lang: str
+    speaker: str | None
+
+
+@dataclass(frozen=True)
+class Pool:
+    numbers: NDArray[Any]
+    wording: Sequence[Wording]
+    # Rows of zeros where a passage has no vector yet.
+    vectors: Floats
+
+    def __len__(self) -> int:
+        return len(self.wording)
+
+    def __getitem__(self, column: str) -> NDArray[Any]:
+        return self.numbers[column]
+
+    def subset(self, rows: NDArray[np.intp]) -> "Pool":
+        if len(rows) == len(self):
+            return self
+        return Pool(self.numbers[rows], [self.wording[row] for row in rows.tolist()], self.vectors[rows])
+
+
+class PassageCache:
+    """Holds only what never changes about a passage, so it needs no invalidation. When full, it starts over."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._reset(0, 0, 0)
+
+    def _reset(self, space_id: int, width: int, capacity: int) -> None:
+        self._space_id = space_id
+        self._rows: dict[int, int] = {}
+        self._wording: list[Wording] = []
+        self._numbers = np.zeros(capacity, _NUMBERS)
+        self._vectors: Floats = np.zeros((capacity, width), np.float32)
+
+    def pool(self, db: Connection, space: Space, width: int, ids: Sequence[int]) -> Pool:
+        """`width` is that of the space's vectors, or 0 to do without them."""
+        with self._lock:
+            outgrown = len(self._rows) + len(ids) > len(self._numbers)
+            if outgrown or space.id != self._space_id or width not in (0, self._vectors.shape[1]):
+                self._reset(space.id, width, max(_CAPACITY, len(ids)))
+            if missing := [passage for passage in ids if passage not in self._rows]:
+                self._read(db, missing)
+            rows = np.fromiter(map(self._rows.__getitem__, ids), np.intp, len(ids))
+            if width and len(bare := rows[~self._numbers["embedded"][rows]]):
+                self._add_vectors(db, space, self._numbers["id"][bare].tolist())
+            return Pool(self._numbers[rows], [self._wording[row] for row in rows.tolist()], self._vectors[rows, :width])
+
+    def _read(self, db: Connection, ids: Sequence[int]) -> None:
+        first, added = len(self._wording), []
+        for *numbers, terms, lang, speaker in db.execute(_READ.where(among(_p.id, ids))):
+            self._rows[numbers[0]] = len(self._wording)
+            self._wording.append(Wording(f" {terms.replace(' ', '  ')} ", lang, speaker))
+            added.append((*numbers, terms.count(" ") + 1, False))
+        self._numbers[first : len(self._wording)] = added
+
+    def _add_vectors(self, db: Connection, space: Space, ids: list[int]) -> None:
+        fresh = {passage: vector for passage in ids if (vector := space.fresh.get(passage)) is not None}
+        stored = read_vectors(db, space.id, [passage for passage in ids if passage not in fresh])
+        for found, vectors in (stored, (list(fresh), np.array(list(fresh.values())))):
+            if found:
+                rows = [self._rows[passage] for passage in found]
+                self._vectors[rows] = vectors
+                self._numbers["embedded"][rows] = True

@@ -1,0 +1,107 @@
+"""One search, from the query to the ranked memories. Other domains that rank memories call `search`."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+
+import numpy as np
+from sqlalchemy import ColumnElement
+
+from engine.core.context import Context
+from engine.core.filters import Filters
+from engine.recall import dialogue
+from engine.recall.candidates import Candidates
+from engine.recall.cut import DEFAULT_HITS, Hit, Scored, best_memories, until_relevance_drops
+from engine.recall.meaning import QueryMeaning, query_meaning
+from engine.recall.query import Query, understand
+from engine.recall.reach import Reach
+from engine.recall.signals import Matches, Signals, hybrid_signals, mixed_signals, total
+from engine.recall.weights import WEIGHTS
+from engine.storage import keywords
+
+_DIALOGUE_WEIGHTS = asdict(WEIGHTS.dialogue)
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    filters: Filters = field(default_factory=Filters)
+    # Without one: up to five, cut where relevance drops.
+    limit: int | None = None
+    # A fixed mix, from 0 for keywords alone to 1 for vectors alone. Without one, every signal is used.
+    vector_weight: float | None = None
+    lang: str | None = None
+    as_of: float | None = None
+    # Further conditions on the `memories` table.
+    where: Sequence[ColumnElement[bool]] = ()
+
+
+@dataclass(frozen=True)
+class Ranking:
+    hits: Sequence[Hit]
+    weak: bool
+
+
+def search(ctx: Context, request: Search) -> Ranking:
+    query = understand(request.query, ctx.local(ctx.now if request.as_of is None else request.as_of), request.lang)
+    model = None if request.vector_weight == 0 else query_meaning(ctx, query.text)
+    scored = score(ctx, request, query, model)
+    if scored is None:
+        return Ranking([], weak=True)
+    hits = best_memories(ctx, scored, query.text, request.limit or DEFAULT_HITS, matching_only=model is None)
+    weak = not hits or _is_weak(query, scored)
+    return Ranking(hits if request.limit else until_relevance_drops(hits, weak=weak), weak)
+
+
+def score(ctx: Context, request: Search, query: Query, model: QueryMeaning | None) -> Scored | None:
+    phrases = [keywords.has_phrase(phrase) for phrase in query.phrases] if request.vector_weight == 0 else []
+    reach = Reach.of(ctx, request.filters, request.as_of, [*request.where, *phrases])
+    space = model.space if model else ctx.services.indexes.space
+    candidates = Candidates(ctx, space, len(model.vector) if model else 0, reach, request.limit or DEFAULT_HITS)
+    if model:
+        candidates.add_by_meaning(model.vector)
+    candidates.add_by_words(query)
+    candidates.add_by_time(query)
+    scored = _score_pool(ctx, request, query, model, candidates)
+    if scored and scored.dialogue and candidates.statistics:
+        # A large store's first pool shows who speaks and which turns are promising. A second adds their context.
+        turns = scored.pool.subset(scored.turns)
+        if model and (speakers := dialogue.named_speakers(query, turns)):
+            candidates.add_by_meaning(model.of(query.without(speakers)))
+            scored = _score_pool(ctx, request, query, model, candidates) or scored
+        candidates.add_neighbours(scored.pool["turn"][scored.turns][np.argsort(-total(scored.dialogue))].tolist())
+        scored = _score_pool(ctx, request, query, model, candidates)
+    return scored
+
+
+def _score_pool(
+    ctx: Context, request: Search, query: Query, model: QueryMeaning | None, candidates: Candidates
+) -> Scored | None:
+    pool, known = candidates.pool(), candidates.statistics
+    if not len(pool):
+        return None
+    store = (
+        (known.passages, [known.holders(ctx.db, word) for word in query.words], known.mean_length) if known else None
+    )
+    matches = Matches.of(query, pool, store)
+    meaning = model.against(pool) if model else None
+    if request.vector_weight is not None:
+        return Scored(pool, mixed_signals(pool, matches, meaning, request.vector_weight), np.empty(0, np.intp), {})
+    rows = dialogue.turn_rows(pool)
+    in_context: Signals = {}
+    if len(rows):
+        turns = pool.subset(rows)
+        speakers = dialogue.named_speakers(query, turns)
+        topic = model.of(query.without(speakers) if speakers else query.text) if model and model.readable else None
+        of_turns = replace(matches, counts=matches.counts[rows], strength=matches.strength[rows])
+        mean = known.mean_turn if known else None
+        features = dialogue.dialogue_features(query, turns, of_turns, speakers, topic, mean)
+        in_context = {name: _DIALOGUE_WEIGHTS[name] * values for name, values in features.items()}
+    return Scored(pool, hybrid_signals(query, pool, matches, meaning), rows, in_context)
+
+
+def _is_weak(query: Query, scored: Scored) -> bool:
+    # A model finds PAY-9999 very like PAY-4417, so a query about a code needs that code to be there.
+    about_a_code = any(word.is_identifier and not word.text.isalpha() for word in query.words) and len(query.words) < 6
+    if about_a_code and "identifier" in scored.signals and not scored.signals["identifier"].any():
+        return True
+    return float(total(scored.signals).max()) < WEIGHTS.weak_below

@@ -1,0 +1,72 @@
+"""The search tools."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlalchemy import select
+
+from catalog.values import Reply
+from engine.core.context import Context
+from engine.core.filters import Filters
+from engine.core.hooks import Results
+from engine.core.replies import Page, present
+from engine.memory import records
+from engine.recall.cut import Hit
+from engine.recall.search import Search, search
+from engine.storage.tables.memories import revisions
+from engine.storage.tables.search import passages
+
+_MODES = {"hybrid": None, "vector": 1.0, "keyword": 0.0}
+
+
+def recall(
+    ctx: Context,
+    *,
+    query: str,
+    filters: Filters,
+    page: Page,
+    limit: int | None = None,
+    mode: str = "hybrid",
+    lang: str | None = None,
+    explain: bool = False,
+) -> Reply:
+    return answer(ctx, Search(query, filters, limit, _MODES[mode], lang), page, explain=explain)
+
+
+def answer(ctx: Context, request: Search, page: Page, *, explain: bool = False) -> Reply:
+    ranking = search(ctx, request)
+    hits = {hit.memory.id: hit for hit in ranking.hits}
+    results = Results(request.query, request.as_of, [hit.memory for hit in ranking.hits], ranking.weak)
+    for hooks in ctx.services.hooks:
+        if hooks.on_results:
+            hooks.on_results(ctx, results)
+    past = request.as_of is not None
+    shown = [
+        (show(ctx, hits[m.id], page, explain=explain, past=past) if m.id in hits else records.brief(ctx, m))
+        | results.marks[m.id]
+        for m in results.memories[: request.limit]
+    ]
+    return page.slice("memories", shown, present(weak=results.weak) | results.extra)
+
+
+def show(ctx: Context, hit: Hit, page: Page, *, explain: bool = False, past: bool = False) -> Reply:
+    """A hit as a reply has it. A memory too long to preview shows its best passage."""
+    memory = hit.memory
+    marks: Reply = {}
+    if past or 0 < page.chars < len(memory.content):
+        place = ctx.db.execute(select(passages).where(passages.c.id == hit.passage_id)).one()
+        if place.retired_at is not None:
+            made_from = (revisions.c.memory_seq == memory.seq, revisions.c.revision == place.revision)
+            memory = replace(memory, content=ctx.db.execute(select(revisions.c.content).where(*made_from)).scalar_one())
+            marks["revision"] = place.revision
+        if 0 < page.chars < len(memory.content):
+            memory = replace(memory, content=memory.content[place.start : place.stop].strip())
+            marks["truncated"] = True
+    if explain:
+        marks |= {"score": round(hit.score, 3), "explain": _shares(list(hit.signals.items()))}
+    return records.brief(ctx, memory) | marks
+
+
+def _shares(signals: Sequence[tuple[str, float]]) -> Reply:
+    whole = sum(abs(value) for _, value in signals) or 1.0
+    return {name: share for name, value in signals if (share := round(value / whole, 2))}

@@ -1,0 +1,95 @@
+"""Stage three: score each passage on its own. Every signal is an array over the pool, already weighted."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.recall.pool import Pool
+from engine.recall.query import Query
+from engine.recall.weights import WEIGHTS
+from engine.storage.vectors import Floats
+
+Scores = NDArray[np.float64]
+Signals = dict[str, Scores]
+
+
+@dataclass(frozen=True)
+class Matches:
+    """How often each passage (a row) has each word of the query (a column), and how telling each word is."""
+
+    counts: Scores
+    rarity: Scores
+    # BM25's saturated count: 1 for one occurrence in a passage of average length.
+    strength: Scores
+
+    @classmethod
+    def of(cls, query: Query, pool: Pool, store: tuple[int, list[int], float] | None = None) -> "Matches":
+        """`store` is its passage count, each word's holders and the mean length, if the pool is only a part of it."""
+        counts = np.zeros((len(pool), len(query.words)))
+        for column, word in enumerate(query.words):
+            needles = {lang: f" {stem} " for lang, stem in word.stems.items()}
+            counts[:, column] = [text.terms.count(needles[text.lang]) for text in pool.wording]
+        total, holders, mean_length = store or (len(pool), (counts > 0).sum(axis=0), pool["length"].mean())
+        held = np.clip(holders, 1, total)
+        damping = WEIGHTS.bm25_k1 * (1 - WEIGHTS.bm25_b + WEIGHTS.bm25_b * pool["length"] / mean_length)
+        strength = counts * (WEIGHTS.bm25_k1 + 1) / (counts + damping[:, None])
+        return cls(counts, np.log(1 + (total - held + 0.5) / (held + 0.5)), strength)
+
+    def share(self, evidence: Scores, words: NDArray[np.bool_] | None = None) -> Scores:
+        """Evidence for each word, summed by rarity, as a share of all the query's words or of those chosen."""
+        rarity = self.rarity if words is None else self.rarity * words
+        return evidence @ rarity / max(float(rarity.sum()), 1e-9)
+
+    @property
+    def bm25(self) -> Scores:
+        return self.share(self.strength)
+
+    @property
+    def found(self) -> Scores:
+        return (self.counts > 0).astype(np.float64)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    vector: Floats
+    # The cosine of two unrelated texts, which is far from zero for some models.
+    unrelated: float
+    # From 0 to 1 for each passage: how far the model can be believed about it and this query.
+    trust: Scores
+
+    def similarity(self, pool: Pool) -> Scores:
+        cosine = (pool.vectors @ self.vector).astype(np.float64)
+        return np.where(pool["embedded"], (cosine - self.unrelated) / (1 - self.unrelated), 0.0)
+
+
+def in_period(query: Query, start: Scores, end: Scores) -> Scores:
+    overlaps = np.zeros(len(start), bool)
+    for period in query.periods:
+        overlaps |= (start <= period.end) & (end >= period.start)
+    return overlaps.astype(np.float64)
+
+
+def hybrid_signals(query: Query, pool: Pool, matches: Matches, meaning: Meaning | None) -> Signals:
+    trust = meaning.trust if meaning else np.zeros(len(pool))
+    identifiers = np.array([word.is_identifier for word in query.words], bool)
+    happened = in_period(query, pool["at"], pool["at"])
+    beside_meaning = WEIGHTS.words * matches.share(matches.found)
+    return {
+        "meaning": trust * meaning.similarity(pool) if meaning else trust,
+        "words": matches.bm25 * (trust * beside_meaning + (1 - trust) * WEIGHTS.words_alone),
+        "identifier": WEIGHTS.identifier * matches.share(matches.found, identifiers),
+        "period": WEIGHTS.period * np.maximum(happened, in_period(query, pool["refers_from"], pool["refers_to"])),
+    }
+
+
+def mixed_signals(pool: Pool, matches: Matches, meaning: Meaning | None, vector_weight: float) -> Signals:
+    """The caller's own mix of the two searches, and nothing else."""
+    if meaning is None:
+        return {"words": matches.bm25}
+    return {"meaning": vector_weight * meaning.similarity(pool), "words": (1 - vector_weight) * matches.bm25}
+
+
+def total(signals: Signals) -> Scores:
+    summed: Scores = np.sum(list(signals.values()), axis=0)
+    return summed

@@ -1,0 +1,60 @@
+"""Every number that ranking depends on. docs/recall.md explains the stages that use them."""
+
+from dataclasses import dataclass, field
+
+MODES = ("hybrid", "vector", "keyword")
+
+
+@dataclass(frozen=True)
+class DialogueWeights:
+    """Orders the turns of conversations among themselves. Fitted by scripts/fit_dialogue_weights.py."""
+
+    # Closeness in meaning: of the turn itself, of the question that it answers, and of the turns around it.
+    meaning: float = 4.1
+    answers: float = 2.7
+    follows_up: float = 1.3
+    leads_to: float = 0.5
+    conversation_meaning: float = 3.2
+    # The share of the query's words: in the turn, within two turns of it, and anywhere in its conversation.
+    words: float = 0.3
+    words_nearby: float = 6.1
+    conversation_words: float = 1.9
+    # The query names the one who speaks.
+    speaker: float = 2.2
+    # The query names a period, and the turn falls in it, comes soon after it, or speaks of it.
+    period: float = 3.2
+    after_period: float = 0.6
+    speaks_of_period: float = 0.85
+    # The turn names a time, and the query asks for one.
+    says_when: float = 1.3
+    # What sets news apart from chatter, whatever the query.
+    names_time: float = 0.4
+    names_thing: float = 0.7
+    length: float = 0.15
+    opens: float = 1.1
+    ends_asking: float = -0.55
+
+
+@dataclass(frozen=True)
+class Weights:
+    # A score is similarity of meaning, from 0 for unrelated texts to 1 for the same, plus the signals below.
+    # BM25 as a share of the query, times the share of its words found: one chance word counts for little.
+    words: float = 0.3
+    # Plain BM25 takes over as far as the model cannot read the query or the text.
+    words_alone: float = 0.8
+    # The query has an identifier, such as PAY-4417 or maxRetryBudget, and so does the text.
+    identifier: float = 0.25
+    # The memory happened in, or speaks of, a period that the query names.
+    period: float = 0.2
+    # The most that importance, freshness and feedback move a score, together, in either direction.
+    standing: float = 0.02
+    bm25_k1: float = 1.2
+    bm25_b: float = 0.4
+    # Below this best score, nothing fits well.
+    weak_below: float = 0.22
+    # Without a limit, the list ends where a score falls below this share of the best.
+    cut_share: float = 0.75
+    dialogue: DialogueWeights = field(default_factory=DialogueWeights)
+
+
+WEIGHTS = Weights()

@@ -1,0 +1,45 @@
+"""Puts an engine's parts together, and takes them apart in order."""
+
+import importlib
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from catalog.loader import Catalog, load_catalog
+from engine.core.hooks import Hooks
+from engine.core.services import Services
+from engine.indexing.indexes import Indexes
+from engine.indexing.worker import Worker
+from engine.storage.opening import open_database
+from settings.home import Home
+from settings.model import EngineSettings
+
+
+def _collect_hooks() -> list[Hooks]:
+    domains = sorted(path.parent.name for path in Path(__file__).parents[1].glob("*/hooks.py"))
+    return [importlib.import_module(f"engine.{domain}.hooks").HOOKS for domain in domains if domain != "core"]
+
+
+@contextmanager
+def open_services(
+    home: Home, settings: EngineSettings, clock: Callable[[], float] = time.time, catalog: Catalog | None = None
+) -> Iterator[Services]:
+    """The caller must hold the home's lock."""
+    with ExitStack() as stack:
+        database = stack.enter_context(closing(open_database(home)))
+        indexes = stack.enter_context(closing(Indexes(database, home.index, settings.embedder)))
+        services = Services(settings, home, catalog or load_catalog(), clock, database, indexes, _collect_hooks())
+        stack.callback(services.write_deferred)
+        indexes.start()
+        services.workers.append(Worker("deferred-writes", services.write_deferred, poll=1.0))
+        for hooks in services.hooks:
+            if hooks.background:
+                services.workers.append(
+                    Worker(hooks.background.__name__, partial(hooks.background, services), poll=1.0)
+                )
+        for worker in services.workers:
+            worker.start()
+            stack.callback(worker.stop)
+        yield services

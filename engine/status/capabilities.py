@@ -1,0 +1,33 @@
+"""What this engine can do, and what this caller may."""
+
+from catalog.values import Reply
+from engine.core.context import Context
+from engine.core.replies import present
+from engine.recall.weights import MODES
+from engine.text.languages import LANGUAGES
+from settings.version import version
+
+
+def capabilities(ctx: Context) -> Reply:
+    services = ctx.services
+    return {
+        "version": version(),
+        "operations": [tool.name for tool in services.catalog if tool.operation],
+        "model": services.indexes.space.name,
+        "languages": list(LANGUAGES),
+        "scoring": list(MODES),
+        "features": {name: feature.is_on(services.settings) for name, feature in services.catalog.features.items()},
+    }
+
+
+def whoami(ctx: Context) -> Reply:
+    caller = ctx.caller
+    return present(
+        name=caller.name,
+        scope=caller.scope.label,
+        namespaces=caller.patterns,
+        writes_to=caller.namespace,
+        searches=caller.searches or ["*"],
+        timezone=str(caller.zone),
+        session_id=caller.session_id,
+    )

@@ -1,0 +1,50 @@
+"""Whether recall is at its best, and rebuilding what it depends on."""
+
+import time
+
+from sqlalchemy import Connection
+
+from catalog.values import Reply
+from engine.core.context import Context
+from engine.core.replies import present
+from engine.core.services import Services
+from engine.indexing.passages import TO_EMBED, count_waiting, waiting
+from engine.storage import keywords
+from settings.version import version
+
+
+def is_ready(services: Services, db: Connection) -> bool:
+    return services.indexes.space.loading.model is not None and db.scalar(waiting(TO_EMBED).limit(1)) is None
+
+
+def health(ctx: Context) -> Reply:
+    indexes = ctx.services.indexes
+    loading = indexes.space.loading
+    warnings = [warning for hooks in ctx.services.hooks if hooks.warnings for warning in hooks.warnings(ctx)]
+    if failure := loading.failure:
+        warnings.append(f"Recall uses keywords only. {failure.message} {failure.hint}")
+    status: Reply = {"ready": is_ready(ctx.services, ctx.db), "degraded": loading.model is None, "warnings": warnings}
+    return status | present(
+        version=version(),
+        model=indexes.space.name,
+        loading=loading.model is None and failure is None,
+        download=loading.downloaded and dict(zip(("bytes", "total"), loading.downloaded, strict=True)),
+        unembedded=count_waiting(ctx.db, TO_EMBED),
+        index=indexes.follower.state,
+    )
+
+
+def rebuild_indexes(ctx: Context, *, wait_seconds: int = 0) -> Reply:
+    follower = ctx.services.indexes.follower
+    keywords.rebuild(ctx.db)
+
+    def rebuild_vectors() -> Reply:
+        follower.discard()
+        deadline = time.monotonic() + wait_seconds
+        while time.monotonic() < deadline and follower.step():
+            pass
+        done = wait_seconds and time.monotonic() < deadline
+        return {"vector_index": "rebuilt" if done else "rebuilding"}
+
+    ctx.after_commit.append(rebuild_vectors)
+    return {"keyword_index": "rebuilt"}

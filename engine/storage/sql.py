@@ -1,0 +1,37 @@
+"""Statements that many domains need, and that a dialect may spell in its own way."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, cast, func, select
+from sqlalchemy.dialects.sqlite import insert
+
+Values = Mapping[str, object]
+
+
+def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> ColumnElement[bool]:
+    """`IN`, for a list of any length: it travels as one parameter."""
+    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value").c.value))
+
+
+def byte_length(column: ColumnElement[str]) -> ColumnElement[int]:
+    return func.length(cast(column, LargeBinary))
+
+
+def count_rows(db: Connection, table: Table, *where: ColumnElement[bool]) -> int:
+    return db.scalar(select(func.count()).select_from(table).where(*where)) or 0
+
+
+def insert_missing(db: Connection, table: Table, rows: Sequence[Values]) -> None:
+    """Inserts the rows whose keys are not there yet."""
+    if rows:
+        db.execute(insert(table).on_conflict_do_nothing(), list(rows))
+
+
+def upsert(db: Connection, table: Table, rows: Sequence[Values]) -> None:
+    """Inserts the rows, overwriting those with the same primary key."""
+    if rows:
+        statement, key = insert(table), table.primary_key.columns
+        changed = {name: statement.excluded[name] for name in rows[0] if name not in key}
+        db.execute(statement.on_conflict_do_update(index_elements=list(key), set_=changed), list(rows))

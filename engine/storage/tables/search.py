@@ -1,0 +1,54 @@
+from sqlalchemy import Column, Double, ForeignKey, Index, Integer, LargeBinary, Table, Text
+
+from engine.storage.tables.base import Serial, memory_key, metadata
+
+# A passage never changes and its id is never reused, so anything computed from one can be cached by id.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    memory_key(),
+    # When a correction wrote this text, and when one replaced it. Retired passages serve questions about the past.
+    Column("written_at", Double),
+    Column("retired_at", Double),
+    Column("revision", Integer, nullable=False),
+    Column("start", Integer, nullable=False),
+    Column("stop", Integer, nullable=False),
+    Column("lang", Text, nullable=False),
+    Column("speaker", Text),
+    Column("traits", Integer, nullable=False),
+    Column("refers_from", Double),
+    Column("refers_to", Double),
+    Column("terms", Text, nullable=False),
+    Index(None, "memory_seq", "retired_at"),
+    sqlite_autoincrement=True,
+)
+
+models = Table(
+    "models",
+    metadata,
+    Column("id", Serial, primary_key=True),
+    Column("name", Text, nullable=False),
+    # A digest of the model's files, known once it has loaded.
+    Column("fingerprint", Text),
+    Column("state", Text, nullable=False),
+    sqlite_autoincrement=True,
+)
+
+vectors = Table(
+    "vectors",
+    metadata,
+    Column("passage_id", Serial, ForeignKey("passages.id", ondelete="CASCADE"), primary_key=True),
+    Column("model_id", Serial, ForeignKey("models.id", ondelete="CASCADE"), primary_key=True),
+    Column("vector", LargeBinary, nullable=False),
+)
+
+# The change log: passages that the vector index has yet to follow. A row is deleted once it has been applied,
+# so nothing depends on the order in which transactions commit.
+changes = Table(
+    "changes",
+    metadata,
+    Column("passage_id", Serial, primary_key=True, autoincrement=False),
+    Column("stage", Text, nullable=False),
+    Index(None, "stage", "passage_id"),
+)

@@ -1,0 +1,7 @@
+"""The `RECALLERY_SKILLS_*` settings."""
+
+from pydantic import BaseModel
+
+
+class SkillSettings(BaseModel):
+    pass
