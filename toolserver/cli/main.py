@@ -1,0 +1,42 @@
+"""The entry point. With no arguments it serves MCP, without the cost of loading the command-line framework."""
+
+import io
+import os
+import sys
+
+from catalog.errors import RecalleryError
+
+
+def main() -> None:
+    try:
+        if len(sys.argv) == 1:
+            _serve()
+        else:
+            _run_command()
+    except RecalleryError as error:
+        print(f"Error: {error.describe()}", file=sys.stderr)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def _serve() -> None:
+    from settings.model import load_settings
+    from toolserver.stdio import serve_stdio
+
+    if sys.stdin.isatty():
+        print("Waiting for an MCP client on standard input. For the commands, run: recallery --help", file=sys.stderr)
+    serve_stdio(load_settings())
+    sys.stderr.flush()
+    # The client has gone. A thread may still be waiting for a stuck engine, and must not hold up the exit.
+    os._exit(0)
+
+
+def _run_command() -> None:
+    from toolserver.cli.app import app
+
+    for stream in (sys.stdout, sys.stderr):
+        # Memories hold any character, whatever the locale. A pipe gets UTF-8; a terminal, what it can show.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+    app()

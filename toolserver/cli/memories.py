@@ -1,0 +1,98 @@
+"""The everyday commands."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from catalog.errors import InvalidArgumentError
+from catalog.values import Reply
+from toolserver.cli.calling import call
+from toolserver.cli.output import AsJson, entries, err, out, plain, print_json, print_note, print_table
+
+commands = typer.Typer()
+Namespace = Annotated[str | None, typer.Option("--namespace", "-n", help="The namespace; * reads them all.")]
+Tags = Annotated[list[str] | None, typer.Option("--tag", "-t", help="A tag. Repeat it for several.")]
+# A person's terminal has no context window to spare.
+UNBUDGETED: Reply = {"max_tokens": 1_000_000}
+
+
+def read_input() -> str:
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InvalidArgumentError("Standard input is not UTF-8 text.", hint="Convert it to UTF-8.") from error
+
+
+@commands.command()
+def store(
+    text: Annotated[str, typer.Argument(help="What to remember, or - to read it from standard input.")],
+    tags: Tags = None,
+    importance: Annotated[float | None, typer.Option(help="From 0 to 1.")] = None,
+    pinned: Annotated[bool, typer.Option("--pinned", help="A standing rule, which leads every briefing.")] = False,
+    at: Annotated[str | None, typer.Option(help="When it happened.")] = None,
+    namespace: Namespace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Save a memory."""
+    content = read_input() if text == "-" else text
+    fields: Reply = {"tags": tags, "importance": importance, "pinned": pinned, "at": at, "namespace": namespace}
+    reply = call("store", {"content": content, **fields})
+    if as_json:
+        return print_json(reply)
+    out.print(plain(f"Stored as {reply['id']}"))
+    return print_note(reply)
+
+
+@commands.command()
+def recall(
+    query: Annotated[list[str], typer.Argument(help="A question, or some words.")],
+    limit: Annotated[int | None, typer.Option(help="How many to show.")] = None,
+    tags: Tags = None,
+    since: Annotated[str | None, typer.Option(help="A date, an age like 7d, or a phrase like yesterday.")] = None,
+    until: Annotated[str | None, typer.Option(help="A date includes that day.")] = None,
+    namespace: Namespace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Search the memories."""
+    filters: Reply = {"tags": tags, "since": since, "until": until, "namespace": namespace}
+    reply = call("recall", {"query": " ".join(query), "limit": limit, **filters, **UNBUDGETED}, needs_model=True)
+    if as_json:
+        return print_json(reply)
+    print_memories(reply)
+    for edge in entries(reply, "relations"):
+        out.print(plain(f"{edge['source']} {edge['relation']} {edge['target']}"))
+    if reply.get("weak") and reply["memories"]:
+        err.print("Nothing fits well; these are only the nearest.")
+    return print_note(reply)
+
+
+def print_memories(reply: Reply) -> None:
+    found = entries(reply, "memories")
+    if not found:
+        return out.print("No memories found.")
+    columns = ["id", "at", *(["namespace"] if any("namespace" in memory for memory in found) else []), "content"]
+    return print_table(columns, ([memory.get(column) for column in columns] for memory in found), wrap="content")
+
+
+@commands.command()
+def purge(
+    ids: Annotated[list[str] | None, typer.Argument(help="The memories to erase.")] = None,
+    all_trash: Annotated[bool, typer.Option("--all-trash", help="Erase everything in the trash.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    namespace: Namespace = None,
+    as_json: AsJson = False,
+) -> None:
+    """Erase memories for good, with their history. This cannot be undone."""
+    selector: Reply = {"ids": ids, "all_trash": all_trash, "namespace": namespace}
+    if not yes and sys.stdin.isatty():
+        count = call("memory_purge", {**selector, "dry_run": True})["would_purge"]
+        typer.confirm(f"Memories to erase for good: {count}. Go on?", abort=True, err=True)
+    reply = call("memory_purge", {**selector, "dry_run": False})
+    if as_json:
+        return print_json(reply)
+    out.print(plain(f"Memories erased: {reply['purged']}"))
+    for label, key in (("Unknown ids", "not_found"), ("Still quoted in", "still_in"), ("Backups", "backups")):
+        if key in reply:
+            out.print(plain(f"{label}: "), plain(reply[key]), sep="")
+    return print_note(reply)

@@ -1,0 +1,49 @@
+"""Tables for people, JSON for scripts."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from catalog.values import Json, Reply, compact
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+out = Console(highlight=False)
+err = Console(highlight=False, stderr=True)
+
+
+def plain(value: Json, style: str = "") -> Text:
+    """A user's text as text: never markup, and never an escape sequence for the terminal."""
+    text = value if isinstance(value, str) else "" if value is None else compact(value)
+    return Text(_CONTROLS.sub("�", text.replace("\r\n", "\n")), style)
+
+
+def print_json(reply: Json) -> None:
+    print(compact(reply))
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[Json]], *, wrap: str | None = None) -> None:
+    """Only the column named by `wrap` is folded, so that ids can be copied."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for column in columns:
+        table.add_column(column, no_wrap=wrap is not None and column != wrap, overflow="fold")
+    for row in rows:
+        table.add_row(*map(plain, row))
+    out.print(table)
+
+
+def print_note(reply: Reply) -> None:
+    if note := reply.get("note"):
+        err.print(plain(note, "dim"))
+
+
+def entries(reply: Mapping[str, Json], key: str) -> list[Mapping[str, Json]]:
+    found = reply.get(key)
+    return [entry for entry in found if isinstance(entry, Mapping)] if isinstance(found, list) else []

@@ -1,0 +1,87 @@
+"""The way from one client to the engine: its scope, its namespaces and its session."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import Protocol
+
+from catalog.errors import ForbiddenError
+from catalog.tool import Scope, Tool
+from catalog.validation import check_arguments
+from catalog.values import Json, Reply, with_notes
+from engine.client.protocol import DEFAULT_NAMESPACE, Defaults
+from settings.model import Settings
+from toolserver.capabilities import Gate, Probe
+from toolserver.project import project_namespace
+
+PROJECT = "@project"
+
+
+class Engine(Protocol):
+    async def call(self, tool: str, arguments: Mapping[str, Json], defaults: Defaults) -> Reply: ...
+
+    async def ask(self, path: str, body: Mapping[str, Json] | None = None) -> Reply | None: ...
+
+    def remarks(self) -> list[str]: ...
+
+
+class Gateway:
+    def __init__(self, engine: Engine, settings: Settings, scope: Scope, gate: Gate | None = None) -> None:
+        self.engine = engine
+        self.scope = Scope.READ if settings.read_only else scope
+        self.gate = gate or Gate(Probe(lambda: engine.ask("/v1/capabilities")), settings)
+        self._namespace = settings.namespace
+        self._session: str | None = None
+
+    def check_scope(self, tool: Tool) -> None:
+        """The engine enforces scope. This only gives the better hint, which names the setting."""
+        if tool.scope <= self.scope:
+            return
+        if self.scope == Scope.READ:
+            raise ForbiddenError(
+                f"{tool.name} is refused: this connection is read-only.", hint="Unset RECALLERY_READ_ONLY to allow it."
+            )
+        raise ForbiddenError(
+            f"{tool.name} needs admin scope.",
+            hint=f"The user can set RECALLERY_PROFILE=admin for this client, or run `recallery call {tool.name}`.",
+        )
+
+    async def call(self, tool: Tool, arguments: Mapping[str, Json]) -> Reply:
+        self.check_scope(tool)
+        await self.gate.check(tool)
+        checked = check_arguments(tool, arguments)
+        reply = await self.engine.call(tool.name, checked.arguments, replace(self._defaults, session=self._session))
+        self.gate.probe.call_succeeded()
+        if tool.name == "session_start":
+            self._session = str(reply.get("session_id"))
+        elif tool.name == "session_end" and reply.get("session_id") == self._session:
+            self._session = None
+        return with_notes(reply, [*checked.notes, *self.engine.remarks()])
+
+    @cached_property
+    def _defaults(self) -> Defaults:
+        namespace = searches = self._namespace
+        if namespace == PROJECT:
+            namespace = project_namespace(Path(os.environ.get("CLAUDE_PROJECT_DIR") or "."))
+            searches = f"{namespace},{DEFAULT_NAMESPACE}" if namespace else DEFAULT_NAMESPACE
+        return Defaults(self.scope.label, namespace, searches, _time_zone())
+
+
+def _time_zone() -> str:
+    """The zone's name where the system has one, since an offset is wrong across a change of the clocks."""
+    from zoneinfo import ZoneInfo
+
+    from tzlocal import get_localzone_name
+
+    here = datetime.now().astimezone()
+    try:
+        name = get_localzone_name()
+        # tzlocal passes over a TZ that is a rule, like PST8, and names the machine's zone instead.
+        if name and here.astimezone(ZoneInfo(name)).utcoffset() == here.utcoffset():
+            return name
+    except (KeyError, ValueError, OSError):
+        pass
+    return here.strftime("%z")

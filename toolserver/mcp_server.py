@@ -1,0 +1,61 @@
+"""MCP's requests, mapped to a registry. Errors become results here, and nowhere else."""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import mcp_types as types
+from mcp import MCPError
+from mcp.server.context import ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp_types.version import MODERN_PROTOCOL_VERSIONS
+
+from catalog.errors import RecalleryError
+from catalog.values import compact
+from settings.version import version
+from toolserver.registry import Registry
+
+log = logging.getLogger(__name__)
+INSTRUCTIONS = Path(__file__).with_name("instructions.txt").read_text(encoding="utf-8").strip()
+RequestContext = ServerRequestContext[Any]
+
+
+def build_server(registry_for: Callable[[RequestContext], Registry], *, list_may_grow: bool) -> Server[Any]:
+    """`list_may_grow` is for a transport with one client for each registry, which is stdio."""
+
+    async def list_tools(ctx: RequestContext, _params: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+        try:
+            tools = await registry_for(ctx).list_tools(_requested_profile(ctx))
+        except RecalleryError as error:
+            raise MCPError(types.INVALID_PARAMS, error.describe()) from error
+        # No time to live: a client's cache knows nothing of profiles, and would serve one's list for another.
+        return types.ListToolsResult(tools=[types.Tool.model_validate(tool.listing()) for tool in tools], ttl_ms=0)
+
+    async def call_tool(ctx: RequestContext, params: types.CallToolRequestParams) -> types.CallToolResult:
+        may_grow = list_may_grow and ctx.protocol_version not in MODERN_PROTOCOL_VERSIONS
+        announce = ctx.session.send_tool_list_changed if may_grow else None
+        try:
+            return _result(compact(await registry_for(ctx).call(params.name, params.arguments or {}, announce)))
+        except RecalleryError as error:
+            return _result(error.describe(), is_error=True)
+        except Exception as error:
+            log.exception("A call failed")
+            failure = RecalleryError(f"The call failed ({type(error).__name__}).", hint="See the client's MCP log.")
+            return _result(failure.describe(), is_error=True)
+
+    return Server(
+        "recallery", version=version(), instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
+    )
+
+
+def _requested_profile(ctx: RequestContext) -> str | None:
+    params = ctx.params or {}
+    name = params.get("profile") or (params.get("_meta") or {}).get("profile")
+    return str(name) if name else None
+
+
+def _result(text: str, *, is_error: bool = False) -> types.CallToolResult:
+    # A lone surrogate cannot be written, and would end the process.
+    content = types.TextContent(type="text", text=text.encode(errors="replace").decode())
+    return types.CallToolResult(content=[content], is_error=is_error)

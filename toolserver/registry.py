@@ -1,0 +1,79 @@
+"""What one connection lists, and where each of its calls goes."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
+
+from catalog.errors import ForbiddenError, InvalidArgumentError
+from catalog.loader import Catalog
+from catalog.tool import Scope, Tool
+from catalog.validation import check_arguments
+from catalog.values import Json, Reply, compact, with_notes
+from profiles.loader import Profile, load_profile
+from toolserver.discovery import Discovery
+from toolserver.gateway import Gateway
+
+# Tells the client that its list grew. None on a connection whose list must never change.
+Announce = Callable[[], Awaitable[None]] | None
+
+
+def scope_of(profile: Profile) -> Scope:
+    """Of the configured profile only. Listing is not authority, so a request's profile grants nothing."""
+    return Scope.ADMIN if profile.has_admin_tier else Scope.WRITE
+
+
+class Registry:
+    def __init__(self, catalog: Catalog, profile: Profile, gateway: Gateway) -> None:
+        self._catalog = catalog
+        self._profile = profile
+        self._gateway = gateway
+        self._discovery = Discovery(catalog, gateway)
+        self._loaded: list[Tool] = []
+
+    async def list_tools(self, profile_name: str | None = None) -> list[Tool]:
+        profile = self._profile if profile_name is None else load_profile(profile_name, self._catalog)
+        tools = list(dict.fromkeys([*profile.tools, *self._loaded]))
+        if self._gateway.scope == Scope.READ:
+            tools = [tool for tool in tools if tool.scope == Scope.READ]
+        return await self._gateway.gate.listable(tools)
+
+    async def call(self, name: str, given: Mapping[str, Json], announce: Announce = None) -> Reply:
+        tool = self._catalog.get(name)
+        if tool.operation:
+            return await self._gateway.call(tool, given)
+        checked = check_arguments(tool, given)
+        arguments: dict[str, Any] = checked.arguments
+        match name:
+            case "discover_tools":
+                reply = await self._discovery.discover(**arguments)
+            case "load_tools":
+                reply = await self._load(arguments["tools"], announce)
+            case _:
+                reply = await self._dispatch(tool, arguments["name"], arguments.get("arguments", {}), announce)
+        return with_notes(reply, checked.notes)
+
+    async def _load(self, names: list[str], announce: Announce) -> Reply:
+        reply, tools = await self._discovery.load(names)
+        listed = {*self._profile.tools, *self._loaded}
+        if announce and (new := [tool for tool in tools if tool not in listed and tool.scope <= self._gateway.scope]):
+            self._loaded += new
+            await announce()
+        return reply
+
+    async def _dispatch(self, dispatcher: Tool, name: str, given: Mapping[str, Json], announce: Announce) -> Reply:
+        tool = self._catalog.get(name)
+        if tool.name in ("call_read_tool", "call_write_tool"):
+            raise InvalidArgumentError("cannot be a dispatcher.", field="name", hint="Name the tool itself.")
+        self._gateway.check_scope(tool)
+        if tool.tier == "admin" and tool.effect == "destructive":
+            raise ForbiddenError(
+                f"{name} cannot be undone, so no dispatcher runs it.",
+                hint=f"Call {name} by its own name, so that the client asks its user first.",
+            )
+        if dispatcher.effect == "read" and tool.effect != "read":
+            raise ForbiddenError(f"{name} changes things, and this tool only reads.", hint="Use call_write_tool.")
+        try:
+            return await self.call(name, given, announce)
+        except InvalidArgumentError as error:
+            # The model has probably never seen this tool's schema.
+            message = f"{error.message}\nSchema of {name}: {compact(tool.schema('loaded'))}"
+            raise InvalidArgumentError(message, hint=error.hint, field=error.field) from error

@@ -1,0 +1,47 @@
+"""Serves one client over standard input and output."""
+
+import sys
+import threading
+from contextlib import redirect_stdout, suppress
+
+import anyio
+
+from catalog.errors import RecalleryError
+from catalog.loader import load_catalog
+from engine.client.calls import EngineClient
+from engine.client.protocol import check_namespace
+from profiles.loader import load_profile
+from settings.model import Settings
+from toolserver.gateway import PROJECT, Gateway
+from toolserver.registry import Registry, scope_of
+
+
+def serve_stdio(settings: Settings) -> None:
+    catalog = load_catalog()
+    profile = load_profile(settings.profile, catalog, allow_file=True)
+    if settings.namespace not in (None, PROJECT):
+        check_namespace(str(settings.namespace), "RECALLERY_NAMESPACE")
+    client = EngineClient(settings)
+    threading.Thread(target=_start_engine, args=[client], name="start-engine", daemon=True).start()
+    anyio.run(_serve, Registry(catalog, profile, Gateway(client, settings, scope_of(profile))), client)
+
+
+def _start_engine(client: EngineClient) -> None:
+    # The first call meets the same failure, and can report it.
+    with suppress(RecalleryError):
+        client.engine.ensure()
+
+
+async def _serve(registry: Registry, client: EngineClient) -> None:
+    from mcp.server.lowlevel import NotificationOptions
+    from mcp.server.stdio import stdio_server
+
+    from toolserver.mcp_server import build_server
+
+    server = build_server(lambda _ctx: registry, list_may_grow=True)
+    options = server.create_initialization_options(NotificationOptions(tools_changed=True))
+    async with stdio_server() as (reading, writing):
+        # Without this, a library's unflushed print would reach the client when the descriptor is restored.
+        with redirect_stdout(sys.stderr):
+            await server.run(reading, writing, options)
+    await client.aclose()
