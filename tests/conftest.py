@@ -1,0 +1,85 @@
+import os
+import shutil
+from functools import cache
+
+import pytest
+
+from engine.models import choice
+from engine.storage.opening import open_database
+from settings.home import Home
+from tests.harness import Clock, Engine
+from tests.processes import Installation
+
+
+@pytest.fixture
+def anyio_backend():
+    return "asyncio"
+
+
+@pytest.fixture(autouse=True)
+def _own_home(monkeypatch, tmp_path):
+    for name in [name for name in os.environ if name.startswith("RECALLERY_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("RECALLERY_HOME", str(tmp_path / "unused-home"))
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("template"))
+    open_database(home).close()
+    return home.database
+
+
+@pytest.fixture
+def home(tmp_path, empty_database):
+    home = Home(tmp_path / "home")
+    home.create()
+    shutil.copy(empty_database, home.database)
+    return home
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def start_engine(home, clock):
+    """Starts this test's engine with the settings given."""
+    started = []
+
+    def start(**settings):
+        started.append(Engine(home, clock, **{"embedder": "lite", **settings}))
+        return started[-1]
+
+    yield start
+    for engine in started:
+        engine.stop()
+
+
+@pytest.fixture
+def engine(start_engine):
+    """With the lite embedder, for tests in which meaning plays no part."""
+    return start_engine()
+
+
+@cache
+def _real_model():
+    return choice.load_embedder(choice.DEFAULT, lambda done, total: None)
+
+
+@pytest.fixture
+def semantic(start_engine, monkeypatch):
+    """With the real default model, which is loaded once for all tests."""
+    model, load = _real_model(), choice.load_embedder
+    monkeypatch.setattr(
+        choice, "load_embedder", lambda name, *rest: model if name == choice.DEFAULT else load(name, *rest)
+    )
+    return start_engine(embedder=choice.DEFAULT)
+
+
+@pytest.fixture
+def installation(tmp_path):
+    installation = Installation(tmp_path / "installed")
+    yield installation
+    installation.kill_engines()

@@ -1,0 +1,10 @@
+def memory_id(client):
+    return client.store("Staging listens on port 8443.")
+
+
+def other_memory_id(client):
+    return client.store("Alice reviews every change to staging.")
+
+
+def session_id(client):
+    return client.call("session_start")["session_id"]
