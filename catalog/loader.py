@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -25,6 +25,9 @@ class Catalog:
 
     def __iter__(self) -> Iterator[Tool]:
         return iter(self.tools.values())
+
+    def for_agents(self) -> "Catalog":
+        return replace(self, tools={tool.name: tool for tool in self if not tool.owner_only})
 
     def near(self, name: str) -> list[str]:
         return difflib.get_close_matches(name[:100].lower(), self.tools, n=3)

@@ -108,6 +108,10 @@ class Tool:
     requires: Sequence[Feature] = ()
     bulk: bool = False
     always_load: bool = False
+    # It concerns the whole store, so a key that is limited to some namespaces may not use it.
+    engine_wide: bool = False
+    # For a person at the command line. No MCP client can list, find or call it.
+    owner_only: bool = False
 
     @property
     def scope(self) -> Scope:

@@ -54,7 +54,7 @@ def _select(
     name: str, catalog: Catalog, tiers: list[str], domains: list[str], names: list[str], budget: int | None
 ) -> Profile:
     # Admin tools come with their tier alone, because the tier is what grants the scope to call them.
-    addable = [tool for tool in catalog if tool.tier != "admin" or "admin" in tiers]
+    addable = [tool for tool in catalog.for_agents() if tool.tier != "admin" or "admin" in tiers]
     _check_names("tier", tiers, TIERS)
     _check_names("domain", domains, sorted({tool.domain for tool in addable}))
     _check_names("tool", names, [tool.name for tool in addable])

@@ -22,11 +22,11 @@ def scope_of(profile: Profile) -> Scope:
 
 
 class Registry:
-    def __init__(self, catalog: Catalog, profile: Profile, gateway: Gateway) -> None:
-        self._catalog = catalog
+    def __init__(self, catalog: Catalog, profile: Profile, gateway: Gateway, *, for_owner: bool = False) -> None:
+        self._catalog = catalog if for_owner else catalog.for_agents()
         self._profile = profile
         self._gateway = gateway
-        self._discovery = Discovery(catalog, gateway)
+        self._discovery = Discovery(catalog.for_agents(), gateway)
         self._loaded: list[Tool] = []
 
     async def list_tools(self, profile_name: str | None = None) -> list[Tool]:

@@ -35,6 +35,7 @@ tools:
   index_rebuild:
     tier: admin
     effect: write
+    engine_wide: true
     operation: status.health:rebuild_indexes
     description: Rebuild the keyword and vector indexes from the database. Recall keeps working.
     arguments:

@@ -1,6 +1,7 @@
 """What lives as long as the engine does."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -32,6 +33,8 @@ class Services:
     indexes: Indexes
     hooks: Sequence["Hooks"]
     workers: list[Worker] = field(default_factory=list)
+    # When the last call came, by `time.monotonic`.
+    last_call: float = field(default_factory=time.monotonic)
     deferred: deque[Callable[[Connection], None]] = field(default_factory=deque)
     _parts: dict[type, Any] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)

@@ -44,7 +44,7 @@ class _Layout:
         """For each passage, the value of the turn `step` places on, or 0 if that is not in the pool."""
         at = np.minimum(np.searchsorted(self._distinct, self._turn + step), len(self._distinct) - 1)
         best = np.maximum.reduceat(values[self._order], self._starts)
-        moved = np.zeros(values.shape)
+        moved: Scores = np.zeros(values.shape)
         there = self._distinct[at] == self._turn + step
         moved[there] = best[at[there]]
         return moved

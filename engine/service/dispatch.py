@@ -1,5 +1,6 @@
 """Runs one tool call: check, authorise, transact, reply."""
 
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -18,6 +19,7 @@ from engine.service.operations import operation_of, parameters_of
 
 
 def dispatch(services: Services, caller: Caller, name: str, given: Mapping[str, Json], key: str | None = None) -> Reply:
+    services.last_call = time.monotonic()
     tool = _served(services, name)
     checked = check_arguments(tool, given)
     arguments = checked.arguments

@@ -21,7 +21,7 @@ from toolserver.registry import Registry
 async def owner() -> AsyncIterator[Registry]:
     settings, catalog = load_settings(), load_catalog()
     async with aclosing(EngineClient(settings)) as client:
-        yield Registry(catalog, load_profile("all", catalog), Gateway(client, settings, Scope.ADMIN))
+        yield Registry(catalog, load_profile("all", catalog), Gateway(client, settings, Scope.ADMIN), for_owner=True)
 
 
 def call(tool: str, arguments: Mapping[str, Json], *, needs_model: bool = False) -> Reply:
