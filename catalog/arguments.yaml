@@ -17,6 +17,7 @@ shapes:
   time: {type: string, time: start, max_length: 100}
   until: {type: string, time: end, max_length: 100}
   due: {type: string, time: future, max_length: 100}
+  wait_seconds: {type: integer, minimum: 0, maximum: 45}
   dry_run: {type: boolean, description: Default true}
 
 # A tool with `groups: [NAME]` takes all these arguments, and its operation gets them as one parameter NAME.

@@ -34,3 +34,61 @@ tools:
     groups: [filters, page]
     phrases: [find an exact phrase, keyword search, grep the notes for a literal word or error code]
     example: {query: '"port 8443"'}
+
+  hybrid_search:
+    tier: power
+    effect: read
+    operation: recall.searches:hybrid
+    description: Search with your own balance of meaning and keywords.
+    arguments:
+      query: {like: query, required: true}
+      vector_weight: {like: share, description: "0 keywords only, 1 meaning only"}
+      limit: {like: limit}
+      lang: {like: lang, advanced: true}
+      explain: {type: boolean, advanced: true}
+      <<: &unlisted_filters {tags: {advanced: true}, since: {advanced: true}, until: {advanced: true}}
+    groups: [filters, page]
+    phrases: [weight semantic against keyword matching, tune the search mix, blend vector and BM25 scores]
+    example: {query: staging port, vector_weight: 0.3}
+
+  recall_refine:
+    tier: power
+    effect: read
+    operation: recall.searches:refine
+    description: Search again after poor results, adding detail and leaving out those seen.
+    arguments:
+      query: {like: query, required: true, description: The earlier query}
+      refinement: {like: query, aliases: []}
+      exclude_ids: {like: memory_ids, aliases: [exclude]}
+      limit: {like: limit, advanced: true}
+      <<: *unlisted_filters
+    groups: [filters, page]
+    phrases: [those results were not what I meant, narrow the last search, show different hits, skip the ones already seen]
+    example: {query: staging, refinement: who reviews changes, exclude_ids: [MEMORY_ID]}
+
+  recall_as_of:
+    tier: power
+    effect: read
+    operation: recall.searches:as_it_stood
+    description: Search as things stood at a past time, with later memories hidden and later edits undone.
+    arguments:
+      query: {like: query, required: true}
+      as_of: {like: until, required: true}
+      limit: {like: limit}
+      <<: *unlisted_filters
+    groups: [filters, page]
+    phrases: [what did we believe back then, what was known last month, go back in time, the value before it changed]
+    example: {query: staging port, as_of: yesterday}
+
+  timeline:
+    tier: power
+    effect: read
+    operation: recall.timeline:timeline
+    description: Memories of a time window, oldest first, optionally on a topic.
+    arguments:
+      query: {like: query, aliases: [topic, q]}
+      limit: {like: limit, advanced: true, description: Default 30}
+      tags: {advanced: true}
+    groups: [filters, page]
+    phrases: [what happened last week, events in chronological order, the story of a project day by day, sequence of events]
+    example: {since: 7d}

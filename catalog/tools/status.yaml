@@ -39,6 +39,18 @@ tools:
     operation: status.health:rebuild_indexes
     description: Rebuild the keyword and vector indexes from the database. Recall keeps working.
     arguments:
-      wait_seconds: {type: integer, minimum: 0, maximum: 45}
+      wait_seconds: {like: wait_seconds}
     phrases: [reindex everything, repair a corrupt search index]
     example: {wait_seconds: 10}
+
+  job_list:
+    tier: power
+    effect: read
+    operation: jobs.records:job_list
+    description: Background jobs, with their progress.
+    arguments:
+      id: {like: id, aliases: [job_id]}
+      state: {type: string, enum: [running, done, failed, cancelled]}
+    groups: [page]
+    phrases: [is the long task finished, progress of background work, what is still running, why did the job fail]
+    example: {state: running}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from catalog.values import Reply
 from engine.core.context import Context
+from engine.core.job import Job
 from engine.core.memory import Change, Memory
 from engine.core.services import Services
 
@@ -47,5 +48,7 @@ class Hooks:
     briefing: Callable[[Context], Reply] | None = None
     stats: Callable[[Context], Reply] | None = None
     warnings: Callable[[Context], Sequence[str]] | None = None
+    # Kinds of job, each with the function that takes one a bounded step further; see `jobs.runner`.
+    jobs: Mapping[str, Callable[[Services, Job], None]] = field(default_factory=dict)
     # Called every second or so in a thread of its own, and again at once for as long as it returns True.
     background: Callable[[Services], bool] | None = None

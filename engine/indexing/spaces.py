@@ -1,5 +1,6 @@
 """A space is one model and the vectors that it made. Vectors of two spaces never meet."""
 
+import shlex
 import threading
 import time
 from collections.abc import Sequence
@@ -8,6 +9,7 @@ from typing import Literal
 from sqlalchemy import Connection, delete, insert, select, update
 
 from catalog.errors import SettingsError
+from catalog.values import compact
 from engine.indexing.passages import passage_texts
 from engine.models import choice
 from engine.models.embedder import Embedder, Progress, unrelated_cosine
@@ -68,7 +70,7 @@ class Space:
 
 
 def switch_command(name: str) -> str:
-    return f"""`recallery call embed_migrate '{{"model":"{name}"}}'`"""
+    return f"`recallery call embed_migrate {shlex.quote(compact({'model': name}))}`"
 
 
 def find_model(db: Connection, state: State) -> tuple[int, str] | None:
@@ -88,4 +90,9 @@ def open_space(database: Database, setting: str) -> Space:
         if model is None or (model[1] != wanted and db.scalar(select(vectors.c.passage_id).limit(1)) is None):
             db.execute(delete(models).where(models.c.state == "active"))
             model = add_model(db, wanted, "active")
+        elif model[1] != wanted and (fingerprint := choice.folder_fingerprint(wanted)):
+            # The same files in another place, as on a machine with no network, are the same model.
+            same = (models.c.id == model[0], models.c.fingerprint == fingerprint)
+            if db.execute(update(models).where(*same).values(name=wanted)).rowcount:
+                model = (model[0], wanted)
     return Space(database, *model)

@@ -26,6 +26,9 @@ class Embedder(Protocol):
     def fingerprint(self) -> str:
         """Differs between any two models whose vectors must not be compared."""
 
+    @property
+    def english_only(self) -> bool: ...
+
     def embed(self, text: str, *, query: bool = False) -> Vector:
         """A vector of length 1."""
 

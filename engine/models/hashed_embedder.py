@@ -13,6 +13,7 @@ _WIDTH = 512
 
 class HashedEmbedder:
     fingerprint = "lite-1"
+    english_only = False
 
     def embed(self, text: str, *, query: bool = False) -> Vector:
         vector = np.zeros(_WIDTH, np.float32)

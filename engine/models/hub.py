@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -23,21 +25,41 @@ def fetch(repository: str, name: str, revision: str, sha256: str, progress: Prog
     raise UnavailableError(f"{name} of {repository} does not match its checksum, even when fetched again.")
 
 
-def download(repository: str, name: str, revision: str | None, progress: Progress, *, force: bool = False) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+def cached(repository: str, name: str, revision: str | None = None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
 
-    cached = try_to_load_from_cache(repository, name, revision=revision)
-    if isinstance(cached, str) and not force:
-        return Path(cached)
+    found = try_to_load_from_cache(repository, name, revision=revision)
+    return Path(found) if isinstance(found, str) else None
+
+
+def download(repository: str, name: str, revision: str | None, progress: Progress, *, force: bool = False) -> Path:
+    if not force and (found := cached(repository, name, revision)):
+        return found
+    from huggingface_hub import hf_hub_download
+
+    with _reaching(repository):
+        return Path(
+            hf_hub_download(repository, name, revision=revision, force_download=force, tqdm_class=_bar(progress))
+        )
+
+
+def list_files(repository: str) -> list[str]:
+    from huggingface_hub import model_info
+
+    with _reaching(repository):
+        return [file.rfilename for file in model_info(repository, timeout=30).siblings or ()]
+
+
+@contextmanager
+def _reaching(repository: str) -> Iterator[None]:
     try:
-        found = hf_hub_download(repository, name, revision=revision, force_download=force, tqdm_class=_bar(progress))
+        yield
     # The hub's client passes on the errors of whichever HTTP library it uses.
     except Exception as error:
         raise UnavailableError(
-            f"{name} of {repository} could not be downloaded ({type(error).__name__}).",
+            f"The model {repository} could not be downloaded ({type(error).__name__}).",
             hint="Check the name and the network. RECALLERY_EMBEDDER=lite needs no download.",
         ) from error
-    return Path(found)
 
 
 def _bar(progress: Progress) -> Any:

@@ -8,9 +8,10 @@ import onnxruntime
 from tokenizers import Tokenizer, Truncation
 
 from engine.models.embedder import Vector, normalised
-from engine.models.hub import checksum
 
 _MAX_TOKENS = 256
+# A model does not declare its languages, but the English ones share a few vocabularies: BERT, MPNet and RoBERTa.
+_ENGLISH_VOCABULARIES = (28996, 30522, 30527, 50265)
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,11 @@ class Reading:
 
 
 class OnnxEmbedder:
-    def __init__(self, graph: Path, tokenizer: Path, reading: Reading, fingerprint: str | None = None) -> None:
-        self.fingerprint = fingerprint or checksum(graph)
+    def __init__(self, graph: Path, tokenizer: Path, reading: Reading, fingerprint: str) -> None:
+        self.fingerprint = fingerprint
         self._reading = reading
         self._tokenizer = Tokenizer.from_file(tokenizer).compile()
+        self.english_only = self._tokenizer.get_vocab_size() in _ENGLISH_VOCABULARIES
         options = onnxruntime.SessionOptions()
         # A second thread gains nothing on one short text, and takes a core from the next call.
         options.intra_op_num_threads = 1

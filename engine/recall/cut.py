@@ -86,3 +86,9 @@ def until_relevance_drops(hits: Sequence[Hit], *, weak: bool) -> list[Hit]:
     """For a search with no limit. When nothing fits well, the nearest one shows what there is."""
     close = [hit for hit in hits[1:DEFAULT_HITS] if hit.score >= WEIGHTS.cut_share * hits[0].score]
     return [*hits[:1], *([] if weak else close)]
+
+
+def relevant(hits: Sequence[Hit]) -> list[Hit]:
+    """Every hit that is on the topic, however many."""
+    least = max(WEIGHTS.weak_below, WEIGHTS.topic_share * hits[0].score) if hits else 0
+    return [hit for hit in hits if hit.score >= least]

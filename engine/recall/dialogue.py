@@ -61,7 +61,7 @@ def dialogue_features(
     layout = _Layout(turns["turn"])
 
     def has(trait: Trait) -> Scores:
-        return ((turns["traits"] & int(trait)) > 0).astype(np.float64)
+        return np.asarray(turns["traits"] & int(trait) > 0, np.float64)
 
     meaning = np.zeros(len(turns)) if topic is None else _centred(turns, topic, mean)
     close = np.maximum(meaning, 0)

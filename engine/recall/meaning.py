@@ -15,6 +15,7 @@ from engine.recall.signals import Meaning
 from engine.storage.tables.search import changes
 from engine.storage.vectors import Floats
 from engine.text.cues import Trait, latin_share
+from engine.text.languages import DEFAULT_LANGUAGE
 
 # With more than this waiting, an import is under way, and a search embeds only the newest few.
 _CATCH_UP = 1000
@@ -42,12 +43,12 @@ class QueryMeaning:
     @property
     def readable(self) -> float:
         """The share of the query that the model can read. To an English model, all Thai texts look the same."""
-        return latin_share(self.text) if choice.languages_of(self.space.name) else 1.0
+        return latin_share(self.text) if self.embedder.english_only else 1.0
 
     def against(self, pool: Pool) -> Meaning:
         trust = pool["embedded"] * self.readable * (_PARTIAL_TRUST if self.space.name == choice.LITE else 1.0)
-        if known := choice.languages_of(self.space.name):
-            foreign = np.fromiter((text.lang not in known for text in pool.wording), bool, len(pool))
+        if self.embedder.english_only:
+            foreign = np.fromiter((text.lang != DEFAULT_LANGUAGE for text in pool.wording), bool, len(pool))
             trust = trust * np.where(foreign | (pool["traits"] & int(Trait.OTHER_SCRIPT) > 0), _PARTIAL_TRUST, 1.0)
         return Meaning(self.vector, self.space.unrelated, trust)
 
@@ -61,8 +62,8 @@ def query_meaning(ctx: Context, text: str) -> QueryMeaning | None:
         ctx.notes.append(f"Searched by keywords only: the embedding model {cause}.")
         return None
     new = ctx.db.scalars(waiting(TO_EMBED).order_by(changes.c.passage_id.desc()).limit(_CATCH_UP + 1)).all()
-    if not space.embed_passages(ctx.db, embedder, new if len(new) <= _CATCH_UP else new[:_NEWEST], WAIT_SECONDS) or (
-        len(new) > _CATCH_UP
-    ):
+    importing = len(new) > _CATCH_UP
+    caught_up = space.embed_passages(ctx.db, embedder, new[:_NEWEST] if importing else new, WAIT_SECONDS)
+    if importing or not caught_up:
         ctx.notes.append("Some new memories are not embedded yet, and were searched by keywords only.")
     return QueryMeaning(space, embedder, text)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
+from catalog.errors import InvalidArgumentError
 from catalog.values import Reply
 from engine.core.context import Context
 from engine.core.filters import Filters
@@ -13,7 +14,8 @@ from engine.core.replies import Page, present
 from engine.memory import records
 from engine.recall.cut import Hit
 from engine.recall.search import Search, search
-from engine.storage.tables.memories import revisions
+from engine.storage.sql import among
+from engine.storage.tables.memories import memories, revisions
 from engine.storage.tables.search import passages
 
 _MODES = {"hybrid": None, "vector": 1.0, "keyword": 0.0}
@@ -31,6 +33,42 @@ def recall(
     explain: bool = False,
 ) -> Reply:
     return answer(ctx, Search(query, filters, limit, _MODES[mode], lang), page, explain=explain)
+
+
+def hybrid(
+    ctx: Context,
+    *,
+    query: str,
+    filters: Filters,
+    page: Page,
+    vector_weight: float = 0.5,
+    limit: int | None = None,
+    lang: str | None = None,
+    explain: bool = False,
+) -> Reply:
+    return answer(ctx, Search(query, filters, limit, vector_weight, lang), page, explain=explain)
+
+
+def refine(
+    ctx: Context,
+    *,
+    query: str,
+    filters: Filters,
+    page: Page,
+    refinement: str = "",
+    exclude_ids: Sequence[str] = (),
+    limit: int | None = None,
+) -> Reply:
+    if not (refinement or exclude_ids):
+        raise InvalidArgumentError("is required unless exclude_ids is given.", field="refinement")
+    others = [~among(memories.c.id, exclude_ids)]
+    return answer(ctx, Search(f"{refinement} {query}".strip(), filters, limit, where=others), page)
+
+
+def as_it_stood(
+    ctx: Context, *, query: str, as_of: float, filters: Filters, page: Page, limit: int | None = None
+) -> Reply:
+    return answer(ctx, Search(query, filters, limit, as_of=as_of), page)
 
 
 def answer(ctx: Context, request: Search, page: Page, *, explain: bool = False) -> Reply:

@@ -54,6 +54,8 @@ class Weights:
     weak_below: float = 0.22
     # Without a limit, the list ends where a score falls below this share of the best.
     cut_share: float = 0.75
+    # A timeline on a topic keeps what scores this share of the best.
+    topic_share: float = 0.45
     dialogue: DialogueWeights = field(default_factory=DialogueWeights)
 
 

@@ -8,6 +8,7 @@ from catalog.values import Reply
 from engine.core.context import Context
 from engine.core.replies import present
 from engine.core.services import Services
+from engine.embedders.migration import latest_migration
 from engine.indexing.passages import TO_EMBED, count_waiting, waiting
 from engine.storage import keywords
 from settings.version import version
@@ -23,6 +24,7 @@ def health(ctx: Context) -> Reply:
     warnings = [warning for hooks in ctx.services.hooks if hooks.warnings for warning in hooks.warnings(ctx)]
     if failure := loading.failure:
         warnings.append(f"Recall uses keywords only. {failure.message} {failure.hint}")
+    migration = latest_migration(ctx) if "*" in ctx.caller.patterns else {}
     status: Reply = {"ready": is_ready(ctx.services, ctx.db), "degraded": loading.model is None, "warnings": warnings}
     return status | present(
         version=version(),
@@ -30,6 +32,7 @@ def health(ctx: Context) -> Reply:
         loading=loading.model is None and failure is None,
         download=loading.downloaded and dict(zip(("bytes", "total"), loading.downloaded, strict=True)),
         unembedded=count_waiting(ctx.db, TO_EMBED),
+        migration=migration if migration.get("state") in ("running", "failed") else None,
         index=indexes.follower.state,
     )
 

@@ -7,7 +7,7 @@ import typer
 
 from catalog.errors import InvalidArgumentError
 from catalog.loader import load_catalog
-from catalog.values import tokens
+from catalog.values import Json, tokens
 from profiles.loader import load_profile
 from settings.model import load_settings
 from toolserver.cli import calling
@@ -47,7 +47,9 @@ def tools(
     """List a profile's tools, with what each costs in context when every feature is on."""
     profile = load_profile(name or option or load_settings().profile, load_catalog(), allow_file=True)
     columns = ["name", "tier", "effect", "tokens", "description"]
-    rows = [(tool.name, tool.tier, tool.effect, tokens(tool.listing()), tool.description) for tool in profile.tools]
+    rows: list[tuple[Json, ...]] = [
+        (tool.name, tool.tier, tool.effect, tokens(tool.listing()), tool.description) for tool in profile.tools
+    ]
     total = tokens([tool.listing() for tool in profile.tools])
     if as_json:
         listed = [dict(zip(columns, row, strict=True)) for row in rows]

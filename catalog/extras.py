@@ -1,0 +1,14 @@
+"""Optional dependencies."""
+
+from importlib.util import find_spec
+
+from catalog.errors import FeatureOffError
+
+
+def install_hint(extra: str) -> str:
+    return f"In Recallery's checkout, run `uv tool install '.[{extra}]'`, then `recallery engine restart`."
+
+
+def require_extra(extra: str, purpose: str, *modules: str) -> None:
+    if not all(find_spec(module) for module in modules):
+        raise FeatureOffError(f"{purpose} needs the `{extra}` extra, which is not installed.", hint=install_hint(extra))

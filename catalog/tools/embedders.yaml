@@ -1,0 +1,22 @@
+summary: Change the embedding model
+tools:
+  embed_migrate:
+    tier: admin
+    effect: write
+    engine_wide: true
+    operation: embedders.migration:migrate
+    description: Re-embed every memory with another model, in the background. Recall keeps working.
+    arguments:
+      model: {type: string, required: true, aliases: [embedder], description: "minilm, multilingual, lite, hub name or folder"}
+      wait_seconds: {like: wait_seconds}
+    phrases: [switch the embedding model, my notes are not in English, use a multilingual model, recompute all vectors]
+    example: {model: lite}
+
+  embed_migration_status:
+    tier: admin
+    effect: read
+    engine_wide: true
+    operation: embedders.migration:status
+    description: The model in use, and the progress of a change to another.
+    phrases: [how far is the re-embedding, has the model switch finished, which embedding model is active]
+    example: {}

@@ -1,0 +1,1 @@
+"""Changing the embedding model, and saying when it should be changed."""

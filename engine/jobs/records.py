@@ -1,0 +1,73 @@
+"""Starting jobs, recording their progress, and reporting on them."""
+
+import time
+from collections.abc import Mapping
+
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+
+from catalog.errors import NotFoundError, quoted
+from catalog.values import Json, Reply
+from engine.core.context import Context
+from engine.core.ids import new_id
+from engine.core.job import Job
+from engine.core.replies import Page, present
+from engine.storage.tables.jobs import jobs
+
+_KEPT_SECONDS = 30 * 86400
+
+
+def find_jobs(db: Connection, *where: ColumnElement[bool]) -> list[Job]:
+    """The newest first."""
+    newest = (jobs.c.created_at.desc(), jobs.c.state != "running", jobs.c.updated_at.desc())
+    return [Job(**row._asdict()) for row in db.execute(select(jobs).where(*where).order_by(*newest))]
+
+
+def start_job(ctx: Context, kind: str, namespace: str, total: int, data: Mapping[str, Json]) -> Job:
+    ctx.db.execute(delete(jobs).where(jobs.c.state != "running", jobs.c.updated_at < ctx.now - _KEPT_SECONDS))
+    job = Job(new_id(), kind, namespace, "running", 0, total, ctx.now, ctx.now, data, None)
+    ctx.db.execute(insert(jobs), vars(job))
+    return job
+
+
+def advance(db: Connection, job: Job, now: float, **values: Json) -> bool:
+    """Call in the transaction that does the step's work. False if the job was cancelled meanwhile."""
+    running = (jobs.c.id == job.id, jobs.c.state == "running")
+    return db.execute(update(jobs).where(*running).values(updated_at=now, **values)).rowcount == 1
+
+
+def describe(ctx: Context, job: Job, id_as: str = "job_id") -> Reply:
+    return {id_as: job.id} | present(
+        kind=job.kind,
+        state=job.state,
+        done=job.done,
+        total=job.total,
+        started=ctx.brief_time(job.created_at),
+        error=job.error,
+    )
+
+
+def reply_for(ctx: Context, job: Job, wait_seconds: int) -> Reply:
+    """The reply of a tool that started a job: its state after waiting for it, outside the transaction."""
+
+    def wait() -> Reply:
+        deadline = time.monotonic() + wait_seconds
+        while True:
+            with ctx.services.database.read() as db:
+                (latest,) = find_jobs(db, jobs.c.id == job.id)
+            if latest.state != "running" or time.monotonic() >= deadline:
+                return describe(ctx, latest)
+            time.sleep(0.05)
+
+    ctx.after_commit.append(wait)
+    return describe(ctx, job)
+
+
+def job_list(ctx: Context, *, page: Page, id: str | None = None, state: str | None = None) -> Reply:
+    visible = ctx.caller.permitted(jobs.c.namespace)
+    if id is None and ctx.asked_namespace:
+        visible = ctx.searched(jobs.c.namespace)
+    asked = [column == value for column, value in ((jobs.c.id, id), (jobs.c.state, state)) if value]
+    found = find_jobs(ctx.db, visible, *asked)
+    if id and not state and not found:
+        raise NotFoundError(f"no job has the id {quoted(id)}.", field="id", hint="Leave id out to list the jobs.")
+    return page.slice("jobs", [describe(ctx, job, "id") for job in found])

@@ -1,0 +1,34 @@
+"""Takes the running jobs forward, one bounded step at a time.
+
+A step commits its work together with its progress. So after a kill, the next engine just goes on from the last step.
+"""
+
+import logging
+
+from catalog.errors import RecalleryError, StorageError
+from engine.core.services import Services
+from engine.jobs.records import advance, find_jobs
+from engine.storage.tables.jobs import jobs
+
+log = logging.getLogger(__name__)
+
+
+def run_jobs(services: Services) -> bool:
+    with services.database.read() as db:
+        running = find_jobs(db, jobs.c.state == "running")
+    steps = {kind: step for hooks in services.hooks for kind, step in hooks.jobs.items()}
+    for job in running:
+        try:
+            steps[job.kind](services, job)
+            continue
+        except StorageError:
+            # A full disk is no fault of the job, which goes on when there is room.
+            raise
+        except RecalleryError as error:
+            cause = f"{error.message} {error.hint}"
+        except Exception as error:
+            log.exception("A %s job failed", job.kind)
+            cause = f"It failed with {type(error).__name__}; see engine.log."
+        with services.database.write() as db:
+            advance(db, job, services.clock(), state="failed", error=cause)
+    return bool(running)
