@@ -1,0 +1,1 @@
+"""Finding memories that contradict each other, and settling them."""
