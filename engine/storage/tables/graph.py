@@ -1,6 +1,6 @@
-from sqlalchemy import Column, Double, ForeignKey, Table, Text, UniqueConstraint
+from sqlalchemy import Column, Double, ForeignKey, Index, Table, Text, UniqueConstraint
 
-from engine.storage.tables.base import Serial, metadata, namespace_key
+from engine.storage.tables.base import Serial, memory_key, metadata, namespace_key
 
 entities = Table(
     "entities",
@@ -25,4 +25,18 @@ edges = Table(
     Column("since", Double),
     Column("until", Double),
     Column("created_at", Double, nullable=False),
+)
+
+memory_links = Table(
+    "memory_links",
+    metadata,
+    Column("id", Text, primary_key=True),
+    # The source's.
+    namespace_key(),
+    memory_key("source_seq"),
+    Column("relation", Text, nullable=False),
+    memory_key("target_seq"),
+    Column("created_at", Double, nullable=False),
+    UniqueConstraint("source_seq", "target_seq", "relation"),
+    Index(None, "target_seq"),
 )
