@@ -36,12 +36,13 @@ class Repair:
                 self.empty.append(argument)
             if mended == "":
                 continue
-            if repaired.setdefault(argument.name, mended) != mended:
+            if argument.name in repaired and repaired[argument.name] != mended:
                 raise InvalidArgumentError(
                     "was given twice, under two names and with different values.",
                     field=path + argument.name,
                     hint=f"Pass {argument.name} alone.",
                 )
+            repaired[argument.name] = mended
         return repaired
 
     def value(self, argument: Argument, value: Json, path: str) -> Json:

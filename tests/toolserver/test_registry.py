@@ -1,0 +1,112 @@
+import pytest
+
+from catalog.errors import ForbiddenError, InvalidArgumentError, UnknownToolError
+from catalog.loader import load_catalog
+from catalog.values import REPLY_BYTES, size
+from tests.examples import example_for, settings_for
+from tests.toolserver.in_process import registry_for
+
+pytestmark = pytest.mark.anyio
+CATALOG = load_catalog().for_agents()
+
+
+@pytest.mark.parametrize("tool", [tool for tool in CATALOG if tool.operation], ids=lambda tool: tool.name)
+async def test_a_client_that_calls_only_listed_names_reaches_every_tool(start_engine, tool):
+    engine = start_engine(**settings_for(tool))
+    registry = registry_for(engine, profile="admin" if tool.tier == "admin" else "core", **settings_for(tool))
+    listed = {tool.name for tool in await registry.list_tools()}
+    found = (await registry.call("discover_tools", {"domain": tool.domain}))["tools"]
+    assert tool.name in [entry["name"] for entry in found]
+    (loaded,) = (await registry.call("load_tools", {"tools": [tool.name]}))["tools"]
+    assert loaded["example"] == tool.example
+    name, arguments = tool.name, example_for(tool, engine)
+    if not (tool.tier == "admin" and tool.effect == "destructive"):
+        dispatcher = "call_read_tool" if tool.effect == "read" else "call_write_tool"
+        name, arguments = dispatcher, {"name": name, "arguments": arguments}
+    assert name in listed
+    assert 2 < size(await registry.call(name, arguments)) <= REPLY_BYTES
+
+
+async def test_discovery_works_on_keywords_with_the_engine_down():
+    reply = await registry_for(None).call("discover_tools", {"query": "recover something from the trash"})
+    assert reply["tools"][0]["name"] == "memory_restore"
+    assert reply["tools"][0].keys() == {"name", "tier", "effect", "description"}
+
+
+async def test_discovery_uses_meaning_when_the_engine_is_up(semantic):
+    semantic.catch_up()
+    request = {"query": "obliterate irreversibly", "limit": 3}
+    assert (await registry_for(None).call("discover_tools", request))["tools"] == []
+    assert "memory_purge" in [
+        tool["name"] for tool in (await registry_for(semantic).call("discover_tools", request))["tools"]
+    ]
+
+
+async def test_discovery_without_arguments_gives_the_domains(engine):
+    domains = (await registry_for(engine).call("discover_tools", {}))["domains"]
+    assert {"memory", "search", "graph"} <= {domain["name"] for domain in domains}
+
+
+async def test_loading_shows_advanced_arguments_and_near_names(engine):
+    reply = await registry_for(engine).call("load_tools", {"tools": ["store", "memory_histroy"]})
+    assert "ttl_seconds" in reply["tools"][0]["inputSchema"]["properties"]
+    assert "ttl_seconds" not in CATALOG.get("store").listing()["inputSchema"]["properties"]
+    assert reply["not_found"] == ["memory_histroy"]
+    assert "memory_history" in reply["note"]
+
+
+async def test_loading_or_finding_everything_fits_the_budget_and_says_what_was_left_out(engine):
+    registry = registry_for(engine)
+    loaded = await registry.call("load_tools", {"tools": list(CATALOG.tools)})
+    assert size(loaded) <= REPLY_BYTES
+    assert "did not fit" in loaded["note"]
+    assert size(await registry.call("discover_tools", {"tier": "power"})) <= REPLY_BYTES
+
+
+@pytest.mark.parametrize(
+    ("dispatcher", "name", "error", "hint"),
+    [
+        ("call_read_tool", "store", ForbiddenError, "call_write_tool"),
+        ("call_read_tool", "call_write_tool", InvalidArgumentError, "itself"),
+        ("call_read_tool", "memory_purge", ForbiddenError, "own name"),
+        ("call_write_tool", "memory_purge", ForbiddenError, "own name"),
+        ("call_write_tool", "stor", UnknownToolError, "store"),
+    ],
+)
+async def test_what_a_dispatcher_refuses(engine, dispatcher, name, error, hint):
+    with pytest.raises(error) as caught:
+        await registry_for(engine, profile="all").call(dispatcher, {"name": name, "arguments": {"content": "x"}})
+    assert hint in caught.value.hint
+
+
+async def test_a_wrong_dispatched_call_includes_the_schema(engine):
+    with pytest.raises(InvalidArgumentError, match=r'Schema of memory_history.*"required":\["id"\]'):
+        await registry_for(engine).call("call_read_tool", {"name": "memory_history"})
+
+
+async def test_listing_is_not_authority(engine):
+    registry = registry_for(engine)
+    assert "namespace_list" in [tool.name for tool in await registry.list_tools("all")]
+    with pytest.raises(ForbiddenError) as caught:
+        await registry.call("namespace_list", {})
+    assert "RECALLERY_PROFILE=admin" in caught.value.hint
+    assert (await registry.call("whoami", {}))["scope"] == "write"
+
+
+async def test_read_only_overrides_the_profile(engine):
+    registry = registry_for(engine, profile="all", read_only=True)
+    assert {tool.effect for tool in await registry.list_tools()} == {"read"}
+    for name, arguments in [("store", {"content": "x"}), ("call_write_tool", {"name": "think"})]:
+        with pytest.raises(ForbiddenError, match="read-only"):
+            await registry.call(name, arguments)
+    assert (await registry.call("whoami", {}))["scope"] == "read"
+
+
+async def test_memories_join_the_session_that_this_toolserver_started(engine):
+    mine, other = registry_for(engine), registry_for(engine)
+    session = (await mine.call("session_start", {}))["session_id"]
+    inside = (await mine.call("store", {"content": "Inside"}))["id"]
+    await other.call("store", {"content": "Another window"})
+    assert (await mine.call("session_end", {}))["session_id"] == session
+    await mine.call("store", {"content": "Afterwards"})
+    assert [memory["id"] for memory in engine.call("memory_list", session_id=session)["memories"]] == [inside]
