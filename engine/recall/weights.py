@@ -10,29 +10,29 @@ class DialogueWeights:
     """Orders the turns of conversations among themselves. Fitted by scripts/fit_dialogue_weights.py."""
 
     # Closeness in meaning: of the turn itself, of the question that it answers, and of the turns around it.
-    meaning: float = 4.1
-    answers: float = 2.7
-    follows_up: float = 1.3
-    leads_to: float = 0.5
-    conversation_meaning: float = 3.2
+    meaning: float = 4.55
+    answers: float = 2.81
+    follows_up: float = 1.35
+    leads_to: float = 0.51
+    conversation_meaning: float = 3.35
     # The share of the query's words: in the turn, within two turns of it, and anywhere in its conversation.
-    words: float = 0.3
-    words_nearby: float = 6.1
-    conversation_words: float = 1.9
+    words: float = 0.33
+    words_nearby: float = 6.13
+    conversation_words: float = 1.83
     # The query names the one who speaks.
-    speaker: float = 2.2
+    speaker: float = 2.4
     # The query names a period, and the turn falls in it, comes soon after it, or speaks of it.
-    period: float = 3.2
-    after_period: float = 0.6
-    speaks_of_period: float = 0.85
+    period: float = 5.15
+    after_period: float = 4.3
+    speaks_of_period: float = 0.89
     # The turn names a time, and the query asks for one.
-    says_when: float = 1.3
+    says_when: float = 1.62
     # What sets news apart from chatter, whatever the query.
-    names_time: float = 0.4
-    names_thing: float = 0.7
-    length: float = 0.15
-    opens: float = 1.1
-    ends_asking: float = -0.55
+    names_time: float = 0.36
+    names_thing: float = 0.69
+    length: float = 0.09
+    opens: float = 1.16
+    ends_asking: float = -0.61
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,9 @@ import pytest
 from engine.text.passages import passage_spans
 
 
-@pytest.mark.parametrize("text", ["word " * 2000, "x" * 5000, "字" * 3000, "One. Two!\r\n\r\nThree? " * 200, "🙂" * 999])
+@pytest.mark.parametrize(
+    "text", ["word " * 2000, "x" * 5000, "字" * 3000, "One. Two!\r\n\r\nThree? " * 200, "🙂" * 999]
+)
 def test_passages_cover_the_text_and_stay_small(text):
     pieces = [text[start:end] for start, end in passage_spans(text)]
     assert "".join(pieces) == text

@@ -1,0 +1,79 @@
+"""Fits `DialogueWeights` on the tuning half of LoCoMo, and prints them for engine/recall/weights.py.
+
+uv run --group bench scripts/fit_dialogue_weights.py locomo10.zip
+
+The loss is the cross-entropy of a question's evidence turns under a softmax over all turns, with a ridge penalty.
+"""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+
+import locomo
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import log_softmax
+
+from catalog.tool import Scope
+from engine.core.caller import Caller
+from engine.core.context import Context
+from engine.memory.records import by_seq
+from engine.recall.meaning import query_meaning
+from engine.recall.query import understand
+from engine.recall.search import Search, score
+from engine.recall.weights import WEIGHTS
+from engine.service.assembly import open_services
+from engine.service.dispatch import dispatch
+from settings.home import Home
+from settings.model import EngineSettings
+
+Array = NDArray[np.float64]
+CURRENT = asdict(WEIGHTS.dialogue)
+RIDGE = 1.5
+
+
+def examples(conversation: locomo.Conversation) -> Iterator[tuple[Array, Array]]:
+    """For each question, every turn's features and its share of the evidence."""
+    caller = Caller(Scope.ADMIN)
+    with tempfile.TemporaryDirectory() as folder, open_services(Home(Path(folder)), EngineSettings()) as services:
+        labels = {}
+        for turns in conversation.sessions:
+            session = dispatch(services, caller, "session_start", {})["session_id"]
+            batch = [{"content": turn.text, "at": turn.at.isoformat()} for turn in turns]
+            ids = dispatch(services, caller, "store", {"memories": batch, "type": "episodic", "session_id": session})
+            labels |= dict(zip(ids["ids"], (turn.label for turn in turns), strict=True))
+        while not dispatch(services, caller, "health", {})["ready"]:
+            services.indexes.embed_waiting()
+        with services.database.read() as db:
+            ctx = Context(db, caller, services.clock(), services)
+            label_of = {seq: labels[memory.id] for seq, memory in by_seq(db, range(len(labels) + 1)).items()}
+            for question in conversation.questions:
+                query = understand(question.text, ctx.local(ctx.now))
+                scored = score(ctx, Search(question.text), query, query_meaning(ctx, question.text))
+                evidence = np.array([label_of[seq] in question.evidence for seq in scored.pool["memory"][scored.turns]])
+                features = np.stack([scored.dialogue[name] / weight for name, weight in CURRENT.items()], axis=1)
+                yield features, evidence / evidence.sum()
+
+
+def fit(data: list[tuple[Array, Array]]) -> Array:
+    # Penalised by effect, so that a feature on a small scale is not held back more than the others.
+    scale = np.concatenate([features for features, _ in data]).std(axis=0).clip(0.05, 0.5)
+
+    def loss(weights: Array) -> tuple[float, Array]:
+        value, slope = RIDGE * float(((weights * scale) ** 2).sum()), 2 * RIDGE * weights * scale**2
+        for features, evidence in data:
+            chances = log_softmax(features @ weights)
+            value -= float(evidence @ chances)
+            slope += features.T @ (np.exp(chances) - evidence)
+        return value, slope
+
+    return minimize(loss, np.zeros(len(CURRENT)), jac=True, method="L-BFGS-B").x
+
+
+if __name__ == "__main__":
+    tuning = [c for c in locomo.read_conversations(Path(sys.argv[1])) if c.name in locomo.TUNING]
+    for name, weight in zip(CURRENT, fit([each for c in tuning for each in examples(c)]), strict=True):
+        print(f"{name}: float = {weight:.2f}")

@@ -1,0 +1,28 @@
+"""Draws docs/benchmarks.png from the files that bench_locomo.py --curves and bench_tokens.py write.
+
+uv run --group bench scripts/plot_benchmarks.py curves.json tokens.json
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+curves, tokens = (json.loads(Path(name).read_text()) for name in sys.argv[1:3])
+figure = Figure(figsize=(10, 3.8), layout="constrained")
+quality, cost = figure.subplots(1, 2)
+for name, curve in sorted(curves.items(), key=lambda item: -item[1][-1]):
+    quality.plot(range(1, len(curve) + 1), curve, label=name, linewidth=2)
+quality.set(title="LoCoMo, 1,536 questions", xlabel="hits returned (k)", ylabel="recall@k", ylim=(0, 1))
+quality.set_xticks([1, 5, 10, 15, 20])
+sizes = [int(count) for count in tokens]
+for key, label in (("recall", "one recall"), ("file", "loading a memory file whole")):
+    cost.loglog(sizes, [row[key] for row in tokens.values()], "o-", label=label, linewidth=2)
+cost.set(title="Context for one question", xlabel="memories stored", ylabel="tokens")
+cost.set_xticks(sizes, [f"{count:,}" for count in sizes])
+for axes in (quality, cost):
+    axes.legend(frameon=False)
+    axes.grid(alpha=0.25)
+    axes.spines[["top", "right"]].set_visible(False)
+figure.savefig(Path(__file__).parents[1] / "docs" / "benchmarks.png", dpi=110)

@@ -1,0 +1,163 @@
+"""Memory servers behind one interface, each driven through real MCP stdio with a fresh store."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import anyio
+from mcp import Client, StdioServerParameters
+from mcp.client.stdio import stdio_client
+
+RECALLERY = os.environ.get("BENCH_COMMAND") or str(shutil.which("recallery", path=Path(sys.executable).parent))
+_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+
+class Server:
+    """`seconds` has the time of every call, by tool."""
+
+    store_tool = "store"
+    recall_tool = "recall"
+
+    def __init__(self, client: Client, folder: Path) -> None:
+        self.client = client
+        self.folder = folder
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+
+    async def text(self, tool: str, /, **arguments: Any) -> str:
+        started = time.perf_counter()
+        result = await self.client.call_tool(tool, arguments)
+        self.seconds[tool].append(time.perf_counter() - started)
+        text = "".join(block.text for block in result.content if block.type == "text")
+        if result.is_error:
+            raise RuntimeError(f"{tool}: {text}")
+        return text
+
+    async def call(self, tool: str, /, **arguments: Any) -> Any:
+        return json.loads(await self.text(tool, **arguments))
+
+    async def wait_until_ready(self) -> None:
+        """For a server that works in the background."""
+
+    async def new_session(self, number: int) -> None:
+        self.session = f"session-{number}"
+
+    async def store_turn(self, text: str, at: datetime) -> str:
+        raise NotImplementedError
+
+    async def recall(self, query: str, limit: int) -> Sequence[str]:
+        raise NotImplementedError
+
+
+class Recallery(Server):
+    async def wait_until_ready(self) -> None:
+        while not (health := await self.call("health"))["ready"]:
+            if health["degraded"] and not health.get("loading"):
+                raise RuntimeError(health["warnings"])
+            await anyio.sleep(0.1)
+
+    async def new_session(self, number: int) -> None:
+        await self.call("session_start")
+
+    async def store_turn(self, text: str, at: datetime) -> str:
+        return str((await self.call("store", content=text, type="episodic", at=at.isoformat()))["id"])
+
+    async def store_all(self, memories: Sequence[Any]) -> list[str]:
+        batches = [memories[at : at + 1000] for at in range(0, len(memories), 1000)]
+        return [id for batch in batches for id in (await self.call("store", memories=batch))["ids"]]
+
+    async def recall(self, query: str, limit: int, **arguments: Any) -> Sequence[str]:
+        return [hit["id"] for hit in (await self.call("recall", query=query, limit=limit, **arguments))["memories"]]
+
+
+class Yantrik(Server):
+    store_tool = "remember"
+
+    async def store_turn(self, text: str, at: datetime) -> str:
+        return str((await self.call("remember", text=text, memory_type="episodic", created_at=at.isoformat()))["rid"])
+
+    async def recall(self, query: str, limit: int) -> Sequence[str]:
+        return [hit["rid"] for hit in (await self.call("recall", query=query, top_k=limit))["results"]]
+
+
+class MemoryService(Server):
+    """It takes no time for a memory. A conversation id keeps it from refusing similar turns as duplicates."""
+
+    store_tool = "memory_store"
+    recall_tool = "memory_search"
+
+    async def store_turn(self, text: str, at: datetime) -> str:
+        reply = await self.text("memory_store", content=text, conversation_id=self.session)
+        return next(iter(re.findall(r"[0-9a-f]{64}", reply)), "refused")
+
+    async def recall(self, query: str, limit: int) -> Sequence[str]:
+        reply = await self.text("memory_search", query=query, limit=limit, mode="hybrid")
+        return list(dict.fromkeys(re.findall(r"[0-9a-f]{64}", reply)))
+
+
+PEERS = {
+    "yantrikdb-mcp": ["yantrikdb-mcp[onnx]", "tokenizers<1"],
+    "mcp-memory-service-lite": ["mcp-memory-service-lite"],
+}
+
+
+@asynccontextmanager
+async def _serving(command: Sequence[str], variables: dict[str, str]) -> AsyncIterator[Client]:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("RECALLERY_")}
+    server = StdioServerParameters(
+        command=command[0], args=list(command[1:]), env=inherited | variables | {"TZ": "UTC"}
+    )
+    with tempfile.TemporaryFile("w") as log:
+        async with Client(stdio_client(server, log), mode="legacy", validate_tool_results=False) as client:
+            yield client
+
+
+@asynccontextmanager
+async def recallery(home: Path | None = None) -> AsyncIterator[Recallery]:
+    """With default settings, in a temporary home unless one is given."""
+    with tempfile.TemporaryDirectory() as temporary:
+        variables = {"RECALLERY_HOME": str(home or temporary)}
+        try:
+            async with _serving([RECALLERY], variables) as client:
+                server = Recallery(client, Path(variables["RECALLERY_HOME"]))
+                await server.wait_until_ready()
+                yield server
+        finally:
+            subprocess.run([RECALLERY, "engine", "stop"], env=os.environ | variables, capture_output=True, check=False)
+
+
+@asynccontextmanager
+async def peer(name: str, environments: Path, python: str) -> AsyncIterator[Server]:
+    """Installed from PyPI into an environment of its own, and given the float version of Recallery's model."""
+    from huggingface_hub import hf_hub_download
+
+    programs = environments / name / "bin"
+    if not programs.exists():
+        subprocess.run(["uv", "venv", "-q", "--python", python, programs.parent], check=True)
+        install = ["uv", "pip", "install", "-q", "--compile-bytecode", "--python", programs / "python"]
+        subprocess.run([*install, *PEERS[name]], check=True)
+    model = [Path(hf_hub_download(_MODEL, file)) for file in ("onnx/model.onnx", "tokenizer.json")]
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        if name == "yantrikdb-mcp":
+            kind, command = Yantrik, [str(programs / "yantrikdb-mcp")]
+            variables = {"YANTRIKDB_EMBEDDER": "onnx", "YANTRIKDB_EMBEDDING_MODEL": _MODEL}
+            variables["YANTRIKDB_DB_PATH"] = str(folder / "memory.db")
+        else:
+            kind, command = MemoryService, [str(programs / "memory"), "server"]
+            variables = {"HOME": temporary, "MCP_MDNS_ENABLED": "false", "MCP_MEMORY_ONNX_ALLOW_DOWNLOAD": "0"}
+            (cache := folder / ".cache/mcp_memory/onnx_models/all-MiniLM-L6-v2/onnx").mkdir(parents=True)
+            for file in model:
+                shutil.copy(file, cache)
+        async with _serving(command, variables) as client:
+            yield kind(client, folder)
