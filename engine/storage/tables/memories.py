@@ -37,6 +37,8 @@ memories = Table(
     Column("content", Text, nullable=False),
     Index(None, "namespace", "at"),
     Index(None, "session_id", "turn"),
+    # For emptying the trash. With the state first, a planner would choose it for every search of active memories.
+    Index(None, "state_at", "state"),
     sqlite_autoincrement=True,
 )
 
@@ -56,6 +58,14 @@ backlog = Table(
     memory_key(primary_key=True),
     Column("step", Text, primary_key=True),
     Index(None, "step", "memory_seq"),
+)
+
+# A digest that is the same for texts that differ only in form. Upkeep writes it, so it may lag behind a correction.
+likenesses = Table(
+    "likenesses",
+    metadata,
+    memory_key(primary_key=True),
+    Column("digest", Text, nullable=False, index=True),
 )
 
 # The earlier versions of a memory. The current one is the memory's own row.
