@@ -1,0 +1,1 @@
+"""How memories fade, and how use keeps them strong."""

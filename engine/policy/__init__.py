@@ -1,0 +1,1 @@
+"""Reading and setting the rules that the other domains follow."""
