@@ -31,7 +31,9 @@ class Space:
         # search whose snapshot of the database is older than that write.
         self.fresh: dict[int, Floats] = {}
         self._adding = threading.Lock()
+        # Known once the model has loaded.
         self.unrelated = 0.0
+        self.width = 0
         self.loading = Loading(self._load)
 
     def _load(self, progress: Progress) -> Embedder:
@@ -45,6 +47,7 @@ class Space:
                 hint=f"Put the earlier files back, or re-embed: {switch_command(self.name)}",
             )
         self.unrelated = unrelated_cosine(embedder)
+        self.width = len(embedder.embed("width"))
         return embedder
 
     def record_fingerprint(self, db: Connection, embedder: Embedder) -> None:

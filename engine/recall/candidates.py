@@ -27,6 +27,7 @@ _MOST_FETCHED = 6000
 # Ranking by the keyword index costs a step for every passage that has one of the terms.
 _POSTINGS = 2500
 _WITH_NEIGHBOURS = 30
+_LAST_PASSAGE = select(func.max(passages.c.id))
 
 
 class Candidates:
@@ -39,17 +40,17 @@ class Candidates:
         self._lanes: list[Sequence[int]] = []
         # None when everything in reach is gathered, and the pool speaks for itself.
         self.statistics: Statistics | None = None
-        if self._count_up_to(SCORE_ALL + 1) <= SCORE_ALL:
+        total = ctx.db.scalar(_LAST_PASSAGE) or 0
+        if total <= SCORE_ALL or self._count_up_to(SCORE_ALL + 1) <= SCORE_ALL:
             self._lanes.append(ctx.db.scalars(reach.everything()).all())
         else:
-            self.statistics = ctx.services.shared(StatisticsCache).get(ctx.db, space.id)
+            self.statistics = ctx.services.shared(StatisticsCache).get(ctx.db, space.id, total)
 
     def pool(self) -> Pool:
         return self._pool(sorted({passage for lane in self._lanes for passage in lane}))
 
     def add_by_meaning(self, vector: Floats) -> None:
-        if self.statistics:
-            self._lanes.append(self.nearest(vector))
+        self._lanes.append(self.nearest(vector))
 
     def add_by_words(self, query: Query) -> None:
         if not self.statistics:

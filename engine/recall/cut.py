@@ -1,7 +1,8 @@
 """Stage four: from scored passages to ranked memories."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +27,8 @@ class Hit:
     memory: Memory
     passage_id: int
     score: float
-    signals: Mapping[str, float]
+    # Each signal's part of the score. Computed on demand, since few searches ask.
+    signals: Callable[[], Mapping[str, float]]
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,13 @@ class Scored:
             scores[self.turns[by_context]] = places - 1e-12 * np.arange(len(places))
         return scores
 
-    def signals_of(self, row: int) -> dict[str, float]:
+    def signals_of(self, row: int, standing: Mapping[str, float]) -> dict[str, float]:
         at = int(np.searchsorted(self.turns, row))
         if self.dialogue and at < len(self.turns) and self.turns[at] == row:
-            return {name: float(values[at]) / _DIALOGUE_SCALE for name, values in self.dialogue.items()}
-        return {name: float(values[row]) for name, values in self.signals.items()}
+            signals = {name: float(values[at]) / _DIALOGUE_SCALE for name, values in self.dialogue.items()}
+        else:
+            signals = {name: float(values[row]) for name, values in self.signals.items()}
+        return signals | {name: WEIGHTS.standing * value for name, value in standing.items()}
 
 
 def best_memories(ctx: Context, scored: Scored, query: str, wanted: int, *, matching_only: bool) -> list[Hit]:
@@ -75,7 +79,7 @@ def best_memories(ctx: Context, scored: Scored, query: str, wanted: int, *, matc
             memory,
             int(pool["id"][row]),
             float(scores[row]),
-            scored.signals_of(row) | {name: WEIGHTS.standing * value for name, value in part.items()},
+            partial(scored.signals_of, row, part),
         )
         for row, memory, part in zip(rows, found, parts, strict=True)
     ]

@@ -1,5 +1,6 @@
 """The model's part in one search: the query's vector, and how far to believe it."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -22,6 +23,8 @@ _CATCH_UP = 1000
 _NEWEST = 8
 # An English model still gets something from other languages in Latin script, and the lite one from spelling.
 _PARTIAL_TRUST = 0.5
+_NEWEST_FIRST = waiting(TO_EMBED).order_by(changes.c.passage_id.desc()).limit(_CATCH_UP + 1)
+_EMBEDDING = ThreadPoolExecutor(thread_name_prefix="embed-query")
 
 
 @dataclass(frozen=True)
@@ -29,16 +32,20 @@ class QueryMeaning:
     space: Space
     embedder: Embedder
     text: str
-    _vectors: dict[str, Floats] = field(default_factory=dict)
+    # Computed on another core, while this thread reads the database.
+    _coming: Future[Floats]
+    _others: dict[str, Floats] = field(default_factory=dict)
 
     def of(self, text: str) -> Floats:
-        if text not in self._vectors:
-            self._vectors[text] = self.embedder.embed(text, query=True)
-        return self._vectors[text]
+        if text == self.text:
+            return self.vector
+        if text not in self._others:
+            self._others[text] = self.embedder.embed(text, query=True)
+        return self._others[text]
 
     @property
     def vector(self) -> Floats:
-        return self.of(self.text)
+        return self._coming.result()
 
     @property
     def readable(self) -> float:
@@ -61,9 +68,10 @@ def query_meaning(ctx: Context, text: str) -> QueryMeaning | None:
         cause = "is not available; see health" if space.loading.failure else "is still loading"
         ctx.notes.append(f"Searched by keywords only: the embedding model {cause}.")
         return None
-    new = ctx.db.scalars(waiting(TO_EMBED).order_by(changes.c.passage_id.desc()).limit(_CATCH_UP + 1)).all()
+    coming = _EMBEDDING.submit(embedder.embed, text, query=True)
+    new = ctx.db.scalars(_NEWEST_FIRST).all()
     importing = len(new) > _CATCH_UP
     caught_up = space.embed_passages(ctx.db, embedder, new[:_NEWEST] if importing else new, WAIT_SECONDS)
     if importing or not caught_up:
         ctx.notes.append("Some new memories are not embedded yet, and were searched by keywords only.")
-    return QueryMeaning(space, embedder, text)
+    return QueryMeaning(space, embedder, text, coming)

@@ -19,6 +19,7 @@ class Word:
     stems: Mapping[str, str]
     # A code or a compound name, whose exact spelling matters and whose meaning a model does not know.
     is_identifier: bool
+    is_name: bool
 
 
 @dataclass(frozen=True)
@@ -48,11 +49,13 @@ def understand(text: str, now: datetime, lang: str | None = None) -> Query:
     # maxRetryBudget and user_prefs are identifiers; stand-up is only a word with a hyphen.
     joined = split_words(re.sub(r"(?<=[^\W\d])[-/](?=[^\W\d]+(?![\w-]))", " ", text)).compounds
     identifiers = {*codes, *joined} - {*dates.in_order, *dates.compounds}
+    capitalised = [word for word in re.findall(r"(?<=[\w,] )\w+", text) if word[0].isupper()]
+    names = {word.lower() for word in capitalised} - {*dates.in_order}
     phrases = [words for quoted in re.findall(r'["“]([^"“”]+)["”]', text) if (words := split_words(quoted).in_order)]
     return Query(
         text=text,
         words=[
-            Word(word, {code: stem(word, code) for code in LANGUAGES}, word in identifiers)
+            Word(word, {code: stem(word, code) for code in LANGUAGES}, word in identifiers, word in names)
             for word in list(dict.fromkeys([*split.compounds, *telling]))[:_MOST_WORDS]
         ],
         phrases=[{tuple(stem(word, code) for word in words) for code in LANGUAGES} for words in phrases[:8]],

@@ -56,11 +56,11 @@ def score(ctx: Context, request: Search, query: Query, model: QueryMeaning | Non
     phrases = [keywords.has_phrase(phrase) for phrase in query.phrases] if request.vector_weight == 0 else []
     reach = Reach.of(ctx, request.filters, request.as_of, [*request.where, *phrases])
     space = model.space if model else ctx.services.indexes.space
-    candidates = Candidates(ctx, space, len(model.vector) if model else 0, reach, request.limit or DEFAULT_HITS)
-    if model:
-        candidates.add_by_meaning(model.vector)
+    candidates = Candidates(ctx, space, space.width if model else 0, reach, request.limit or DEFAULT_HITS)
     candidates.add_by_words(query)
     candidates.add_by_time(query)
+    if model and candidates.statistics:
+        candidates.add_by_meaning(model.vector)
     scored = _score_pool(ctx, request, query, model, candidates)
     if scored and scored.dialogue and candidates.statistics:
         # A large store's first pool shows who speaks and which turns are promising. A second adds their context.
@@ -83,8 +83,8 @@ def _score_pool(
         (known.passages, [known.holders(ctx.db, word) for word in query.words], known.mean_length) if known else None
     )
     matches = Matches.of(query, pool, store)
-    meaning = model.against(pool) if model else None
     if request.vector_weight is not None:
+        meaning = model.against(pool) if model else None
         return Scored(pool, mixed_signals(pool, matches, meaning, request.vector_weight), np.empty(0, np.intp), {})
     rows = dialogue.turn_rows(pool)
     in_context: Signals = {}
@@ -96,7 +96,7 @@ def _score_pool(
         mean = known.mean_turn if known else None
         features = dialogue.dialogue_features(query, turns, of_turns, speakers, topic, mean)
         in_context = {name: _DIALOGUE_WEIGHTS[name] * values for name, values in features.items()}
-    return Scored(pool, hybrid_signals(query, pool, matches, meaning), rows, in_context)
+    return Scored(pool, hybrid_signals(query, pool, matches, model.against(pool) if model else None), rows, in_context)
 
 
 def _is_weak(query: Query, scored: Scored) -> bool:

@@ -101,7 +101,7 @@ def show(ctx: Context, hit: Hit, page: Page, *, explain: bool = False, past: boo
             memory = replace(memory, content=memory.content[place.start : place.stop].strip())
             marks["truncated"] = True
     if explain:
-        marks |= {"score": round(hit.score, 3), "explain": _shares(list(hit.signals.items()))}
+        marks |= {"score": round(hit.score, 3), "explain": _shares(list(hit.signals().items()))}
     return records.brief(ctx, memory) | marks
 
 

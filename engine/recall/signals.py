@@ -1,6 +1,7 @@
 """Stage three: score each passage on its own. Every signal is an array over the pool, already weighted."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,7 +46,7 @@ class Matches:
     def bm25(self) -> Scores:
         return self.share(self.strength)
 
-    @property
+    @cached_property
     def found(self) -> Scores:
         return (self.counts > 0).astype(np.float64)
 
@@ -74,11 +75,16 @@ def hybrid_signals(query: Query, pool: Pool, matches: Matches, meaning: Meaning 
     trust = meaning.trust if meaning else np.zeros(len(pool))
     identifiers = np.array([word.is_identifier for word in query.words], bool)
     happened = in_period(query, pool["at"], pool["at"])
-    beside_meaning = WEIGHTS.words * matches.share(matches.found)
+    names = np.array([word.is_name for word in query.words], bool)
+    beside_meaning = WEIGHTS.words * np.maximum(
+        np.interp(matches.share(matches.found), (WEIGHTS.words_from_share, 1), (0, 1)),
+        np.interp(matches.found @ matches.rarity, (WEIGHTS.words_from_rarity, WEIGHTS.words_full_rarity), (0, 1)),
+    )
     return {
         "meaning": trust * meaning.similarity(pool) if meaning else trust,
         "words": matches.bm25 * (trust * beside_meaning + (1 - trust) * WEIGHTS.words_alone),
         "identifier": WEIGHTS.identifier * matches.share(matches.found, identifiers),
+        "name": WEIGHTS.name * matches.share(matches.found, names),
         "period": WEIGHTS.period * np.maximum(happened, in_period(query, pool["refers_from"], pool["refers_to"])),
     }
 

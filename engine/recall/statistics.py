@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from engine.recall.query import Word
 from engine.storage import keywords
@@ -40,8 +40,7 @@ class StatisticsCache:
     def __init__(self) -> None:
         self._latest: Statistics | None = None
 
-    def get(self, db: Connection, space_id: int) -> Statistics:
-        total = db.scalar(select(func.max(passages.c.id))) or 1
+    def get(self, db: Connection, space_id: int, total: int) -> Statistics:
         known = self._latest
         if known is None or known.space_id != space_id or total > known.passages * (1 + _TOLERATED_GROWTH):
             # An odd stride, so that the sample does not fall on one of two alternating speakers.

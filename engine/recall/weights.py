@@ -38,12 +38,19 @@ class DialogueWeights:
 @dataclass(frozen=True)
 class Weights:
     # A score is similarity of meaning, from 0 for unrelated texts to 1 for the same, plus the signals below.
-    # BM25 as a share of the query, times the share of its words found: one chance word counts for little.
+    # BM25, as a share of the query. In a small store any chance word looks rare, so it counts only as far as the
+    # words found are most of the query (from the first share to all of it), or are rare in a large store (between
+    # these two sums of inverse document frequency).
     words: float = 0.3
+    words_from_share: float = 0.5
+    words_from_rarity: float = 7.0
+    words_full_rarity: float = 20.0
     # Plain BM25 takes over as far as the model cannot read the query or the text.
     words_alone: float = 0.8
     # The query has an identifier, such as PAY-4417 or maxRetryBudget, and so does the text.
     identifier: float = 0.25
+    # The same for a name: a word that the query capitalises in mid-sentence.
+    name: float = 0.1
     # The memory happened in, or speaks of, a period that the query names.
     period: float = 0.2
     # The most that importance, freshness and feedback move a score, together, in either direction.
