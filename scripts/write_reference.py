@@ -1,0 +1,129 @@
+"""Writes the tool, settings and command references from the code. A test fails when they have drifted.
+
+uv run scripts/write_reference.py
+"""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import typer
+from pydantic.fields import FieldInfo
+
+from catalog.loader import load_catalog
+from catalog.tool import Argument, Tool
+from catalog.values import compact, tokens
+from profiles.loader import BUILT_IN, load_profile
+from settings.model import EngineSettings, Settings
+from toolserver.cli.app import app
+
+DOCS = Path(__file__).parents[1] / "docs"
+NOTICE = "<!-- Written by scripts/write_reference.py. -->\n"
+
+
+def table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> str:
+    lines = [columns, ["---"] * len(columns), *rows]
+    return "".join("| " + " | ".join(str(cell).replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+
+
+def described(argument: Argument) -> Sequence[str]:
+    kind = "time" if argument.time else f"list of {argument.items.type}" if argument.items else argument.type
+    choices = argument.enum or (argument.items.enum if argument.items else ())
+    if choices:
+        kind += ": " + ", ".join(choices)
+    elif argument.minimum is not None and argument.maximum is not None:
+        kind += f", {argument.minimum:,} to {argument.maximum:,}"
+    name = f"**`{argument.name}`**" if argument.required else f"*`{argument.name}`*" if argument.advanced else None
+    aliases = f"Also `{'`, `'.join(argument.aliases)}`" if argument.aliases else ""
+    return [name or f"`{argument.name}`", kind, ". ".join(filter(None, [argument.description, aliases]))]
+
+
+def tool_section(tool: Tool) -> Iterator[str]:
+    facts = [tool.tier, tool.effect, *(f"requires {feature.name}" for feature in tool.requires)]
+    groups = dict.fromkeys(f"[{a.group}](#{a.group})" for a in tool.arguments if a.group)
+    shared = f" Takes the {' and '.join(groups)} arguments." if groups else ""
+    yield f"### {tool.name}\n\n{', '.join(facts).capitalize()}. {tool.description}{shared}\n"
+    if own := [described(a) for a in tool.arguments if not a.group and a.name != "namespace"]:
+        yield table(["Argument", "Type", "Notes"], own)
+    yield f"Example: `{compact(tool.example)}`\n"
+
+
+def tools_page() -> Iterator[str]:
+    catalog = load_catalog().for_agents()
+    yield "# Tool reference\n"
+    yield (
+        "**Bold** arguments are required. *Italic* ones are accepted always, but shown only by `load_tools`. "
+        "Every tool that the engine runs also takes `namespace`. [Using the tools](tools.md) has the conventions.\n"
+    )
+    profiles = [load_profile(name, catalog) for name in BUILT_IN]
+    costs = [(p.name, len(p.tools), f"{tokens([t.listing() for t in p.tools]):,}", f"{p.budget:,}") for p in profiles]
+    yield table(["Profile", "Tools", "Tokens, with every feature on", "Budget"], costs)
+    yield "## Shared arguments\n"
+    for group in ("filters", "page"):
+        members = [described(a) for a in catalog.get("memory_list").arguments if a.group == group]
+        yield f"### {group}\n\n" + table(["Argument", "Type", "Notes"], members)
+    for domain, summary in catalog.domains.items():
+        if tools := [tool for tool in catalog if tool.domain == domain]:
+            yield f"## {domain}\n\n{summary}.\n"
+            for tool in tools:
+                yield from tool_section(tool)
+
+
+def default_of(field: FieldInfo) -> str:
+    value = field.get_default(call_default_factory=True)
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return f"`{value.as_posix() if isinstance(value, Path) else value}`" if value or value == 0 else ""
+
+
+def settings_page() -> Iterator[str]:
+    yield "# Settings\n"
+    yield (
+        "A setting comes from its environment variable, or else from `config.toml` in the home, where "
+        '`RECALLERY_PROFILE=power` is written `profile = "power"`. No `.env` file is read.\n'
+    )
+    for title, remark, of_engine in (
+        ("Each client", "Set these in the client's MCP configuration.", False),
+        (
+            "The engine",
+            "All clients share the engine, which reads these once. Put them in `config.toml`, "
+            "then run `recallery engine restart`.",
+            True,
+        ),
+    ):
+        rows = [
+            (f"`RECALLERY_{name.upper()}`", default_of(field), field.description)
+            for name, field in sorted(Settings.model_fields.items())
+            if (name in EngineSettings.model_fields) == of_engine
+        ]
+        yield f"## {title}\n\n{remark}\n\n" + table(["Variable", "Default", "Meaning"], rows)
+
+
+def command_rows(command: Any, path: str) -> Iterator[Sequence[str]]:
+    for name, member in sorted(getattr(command, "commands", {}).items()):
+        if hasattr(member, "commands"):
+            yield from command_rows(member, f"{path} {name}")
+            continue
+        given = [p.name.upper() for p in member.params if p.param_type_name == "argument"]
+        options = [f"`{p.opts[0]}`" for p in member.params if p.param_type_name == "option"]
+        yield f"`{' '.join([path, name, *given])}`", " ".join(member.help.split("\n\n")[0].split()), " ".join(options)
+
+
+def commands_page() -> Iterator[str]:
+    yield "# Commands\n"
+    yield (
+        "With no command, `recallery` serves MCP over standard input and output. The commands act as the store's "
+        "owner, with admin scope. A failure prints its cause and a hint to standard error, and exits with 1. "
+        "`--help` explains each option.\n"
+    )
+    yield table(["Command", "What it does", "Options"], list(command_rows(typer.main.get_command(app), "recallery")))
+
+
+def pages() -> dict[Path, str]:
+    makers = {"tool-reference.md": tools_page, "settings.md": settings_page, "commands.md": commands_page}
+    return {DOCS / name: "\n".join([NOTICE, *make()]) for name, make in makers.items()}
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
