@@ -1,18 +1,27 @@
-"""Entities: the people and things that relations join, found by name."""
+"""Entities and their names: finding, adding and joining them."""
 
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, delete, insert, select, update
 
-from catalog.errors import InvalidArgumentError
+from catalog.errors import InvalidArgumentError, NotFoundError, quoted
 from engine.core.context import Context
+from engine.core.ids import new_id
+from engine.graph.vocabulary import KNOWN, ORDINARY, THING, key_of
 from engine.storage.sql import among, insert_missing
-from engine.storage.tables.graph import entities
-from engine.text.languages import unaccented
-from engine.text.terms import split_words
+from engine.storage.tables.graph import edges, entities, entity_names, mentions
 
-_LONGEST_NAME = 8
-_MOST_WORDS = 2000
+_LONGEST_NAME = 6
+_MOST_WORDS = 400
+_e, _n = entities.c, entity_names.c
+_NAMED = select(_n.key, _n.origin, _e.seq, _e.namespace, _e.name, _e.kind).select_from(entity_names.join(entities))
+_BY_KEY = _NAMED.where(_n.key.in_(bindparam("keys", expanding=True)))
+_BY_KEY_IN_ONE = _BY_KEY.where(_n.namespace == bindparam("namespace"))
+_BY_SHORT_KEY = _NAMED.add_columns(_n.short_key).where(_n.short_key.in_(bindparam("keys", expanding=True)))
+_ADD = insert(entities).returning(_e.seq)
+_ADD_NAME = insert(entity_names)
+_USUAL_KEYS = {key_of(name): key_of(known.names[0]) for known in KNOWN.values() for name in known.names[1:]}
 
 
 @dataclass(frozen=True)
@@ -20,27 +29,102 @@ class Entity:
     seq: int
     namespace: str
     name: str
+    kind: str
 
 
-def _words(text: str) -> list[str]:
-    return [unaccented(word) for word in split_words(text).in_order]
+@dataclass(frozen=True)
+class Name:
+    key: str
+    origin: str
+    entity: Entity
 
 
-def ensure_entity(ctx: Context, name: str, field: str) -> Entity:
-    key, namespace = " ".join(_words(name)), ctx.namespace_to_write()
-    if not key:
+def usual_key(name: str) -> str:
+    key = key_of(name)
+    return _USUAL_KEYS.get(key, key)
+
+
+def possible_keys(words: Sequence[str]) -> set[str]:
+    """The keys of the names that these words might hold."""
+    words = words[:_MOST_WORDS]
+    runs = (words[at : at + n] for at in range(len(words)) for n in range(1, min(_LONGEST_NAME, len(words) - at) + 1))
+    return {_USUAL_KEYS.get(key := " ".join(run), key) for run in runs if not ORDINARY.issuperset(run)}
+
+
+def names_in(ctx: Context, namespace: str, keys: Collection[str]) -> dict[str, Name]:
+    rows = ctx.db.execute(_BY_KEY_IN_ONE, {"keys": list(keys), "namespace": namespace}) if keys else ()
+    return {row[0]: Name(row[0], row[1], Entity(*row[2:])) for row in rows}
+
+
+def names_searched(ctx: Context, keys: Collection[str]) -> list[Name]:
+    """In the namespaces that the call searches. A first name finds the one person there who has it."""
+    mine = ctx.searched(_n.namespace)
+    rows = ctx.db.execute(_BY_KEY.where(mine), {"keys": list(keys)})
+    found = [Name(row[0], row[1], Entity(*row[2:])) for row in rows]
+    taken = {(name.entity.namespace, word) for name in found for word in name.key.split()}
+    people: dict[tuple[str, str], set[Entity]] = {}
+    for row in ctx.db.execute(_BY_SHORT_KEY.where(mine), {"keys": [key for key in keys if " " not in key]}):
+        people.setdefault((row.namespace, row.short_key), set()).add(Entity(*row[2:6]))
+    unique = ((place, one) for place, one in people.items() if len(one) == 1 and place not in taken)
+    return found + [Name(short, "found", one.pop()) for (_, short), one in unique]
+
+
+def require_entities(ctx: Context, name: str, field: str) -> list[Entity]:
+    """Each searched namespace's entity of this name, the caller's own first."""
+    found = [known.entity for known in names_searched(ctx, [usual_key(name)])]
+    if not found:
+        raise NotFoundError(f"no entity is named {quoted(name)}.", field=field, hint="entity_search finds names.")
+    return sorted(found, key=lambda entity: (ctx.foreign(entity.namespace) or "", entity.seq))
+
+
+def by_seq(ctx: Context, seqs: Iterable[int]) -> dict[int, Entity]:
+    rows = ctx.db.execute(select(_e.seq, _e.namespace, _e.name, _e.kind).where(among(_e.seq, seqs)))
+    return {row.seq: Entity(*row) for row in rows}
+
+
+def checked_key(name: str, field: str) -> str:
+    if not (key := usual_key(name)):
         raise InvalidArgumentError("must be a name with a letter or a digit in it.", field=field)
-    insert_missing(
-        ctx.db, entities, [{"namespace": namespace, "key": key, "name": name.strip(), "created_at": ctx.now}]
-    )
-    query = select(entities.c.seq, entities.c.namespace, entities.c.name)
-    return Entity(*ctx.db.execute(query.where(entities.c.key == key, entities.c.namespace == namespace)).one())
+    return key
 
 
-def named_in(ctx: Context, text: str, namespace: str | None = None) -> list[Entity]:
-    """The known entities that a text names, in one namespace or else in those that the call searches."""
-    words = _words(text)[:_MOST_WORDS]
-    keys = {" ".join(words[at : at + n]) for at in range(len(words)) for n in range(1, _LONGEST_NAME + 1)}
-    where = entities.c.namespace == namespace if namespace else ctx.searched(entities.c.namespace)
-    query = select(entities.c.seq, entities.c.namespace, entities.c.name).where(among(entities.c.key, keys), where)
-    return [Entity(*row) for row in ctx.db.execute(query.order_by(entities.c.seq))]
+def add_entity(ctx: Context, namespace: str, key: str, name: str, kind: str, origin: str) -> Name:
+    row = {"id": new_id(), "namespace": namespace, "name": name, "kind": kind, "created_at": ctx.now}
+    entity = Entity(ctx.db.execute(_ADD, row).scalar_one(), namespace, name, kind)
+    return add_name(ctx, entity, key, name, origin)
+
+
+def add_name(ctx: Context, entity: Entity, key: str, name: str, origin: str) -> Name:
+    short = key.split()[0] if entity.kind == "person" and " " in key else None
+    owner = {"namespace": entity.namespace, "entity_seq": entity.seq}
+    ctx.db.execute(_ADD_NAME, {**owner, "key": key, "name": name, "origin": origin, "short_key": short})
+    return Name(key, origin, entity)
+
+
+def set_origin(ctx: Context, name: Name, origin: str) -> None:
+    ctx.db.execute(update(entity_names).filter_by(key=name.key, namespace=name.entity.namespace).values(origin=origin))
+
+
+def with_kind(ctx: Context, name: Name, kind: str) -> Name:
+    """Gives the entity a kind if it had none."""
+    if name.entity.kind != THING or kind == THING:
+        return name
+    ctx.db.execute(update(entities).where(_e.seq == name.entity.seq).values(kind=kind))
+    if kind == "person" and " " in name.key:
+        this = update(entity_names).filter_by(key=name.key, namespace=name.entity.namespace)
+        ctx.db.execute(this.values(short_key=name.key.split()[0]))
+    return replace(name, entity=replace(name.entity, kind=kind))
+
+
+def absorb_entity(ctx: Context, keeper: Entity, other: Entity) -> None:
+    """Gives one entity all the names, mentions and edges of another."""
+    rows = ctx.db.execute(select(mentions).where(mentions.c.entity_seq == other.seq)).all()
+    insert_missing(ctx.db, mentions, [{**row._asdict(), "entity_seq": keeper.seq} for row in rows])
+    ctx.db.execute(update(entity_names).where(_n.entity_seq == other.seq).values(entity_seq=keeper.seq))
+    # Those between the two, and the inferred ones, go with the entity. Upkeep infers the keeper's own.
+    for near, far in ((edges.c.source_seq, edges.c.target_seq), (edges.c.target_seq, edges.c.source_seq)):
+        moved = (near == other.seq, far != keeper.seq, edges.c.origin != "inferred")
+        ctx.db.execute(update(edges).where(*moved).values({near: keeper.seq}))
+    ctx.db.execute(delete(entities).where(_e.seq == other.seq))
+    if keeper.kind == THING:
+        ctx.db.execute(update(entities).where(_e.seq == keeper.seq).values(kind=other.kind))

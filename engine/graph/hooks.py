@@ -1,20 +1,42 @@
+from sqlalchemy import func, select
+
 from catalog.values import Reply
 from engine.core.context import Context
-from engine.core.hooks import Hooks, Results
+from engine.core.hooks import Hooks
 from engine.core.memory import Memory
 from engine.core.replies import present
-from engine.graph.edges import relations_named
-from engine.graph.entities import named_in
-
-
-def _add_relations(ctx: Context, results: Results) -> None:
-    if relations := relations_named(ctx, results.query, ctx.now if results.as_of is None else results.as_of):
-        results.extra["relations"] = relations
-        results.weak = False
+from engine.graph import answers, cooccurrence, deriving
+from engine.graph.links import links_touching
+from engine.graph.lookup import entities_of
+from engine.storage.sql import count_rows
+from engine.storage.tables.graph import edges, entities, memory_links
 
 
 def _details(ctx: Context, memory: Memory) -> Reply:
-    return present(entities=[entity.name for entity in named_in(ctx, memory.content, memory.namespace)])
+    links = [
+        {"relation": link.relation}
+        | ({"target_id": link.target_id} if link.source_seq == memory.seq else {"source_id": link.source_id})
+        for link in links_touching(ctx, [memory.seq], trashed=True)
+    ]
+    return present(entities=entities_of(ctx, memory), links=links)
 
 
-HOOKS = Hooks(on_results=_add_relations, details=_details)
+def _stats(ctx: Context) -> Reply:
+    triples = select(edges.c.source_seq, edges.c.relation, edges.c.target_seq).distinct()
+    recorded = triples.where(ctx.searched(edges.c.namespace), ~edges.c.denies).subquery()
+    return {
+        "entities": count_rows(ctx.db, entities, ctx.searched(entities.c.namespace)),
+        "relations": ctx.db.scalar(select(func.count()).select_from(recorded)),
+        "links": count_rows(ctx.db, memory_links, ctx.searched(memory_links.c.namespace)),
+    }
+
+
+HOOKS = Hooks(
+    on_change=deriving.on_change,
+    on_purge=lambda ctx, _texts: deriving.tidy(ctx),
+    on_results=answers.add_relations,
+    upkeep={cooccurrence.STEP: cooccurrence.relate_step},
+    follows=[cooccurrence.STEP],
+    details=_details,
+    stats=_stats,
+)
