@@ -51,6 +51,19 @@ tools:
     phrases: [weight semantic against keyword matching, tune the search mix, blend vector and BM25 scores]
     example: {query: staging port, vector_weight: 0.3}
 
+  recall_associated:
+    tier: power
+    effect: read
+    operation: recall.associated:associated
+    description: Search, then add the memories linked to the hits.
+    arguments:
+      query: {like: query, required: true}
+      hops: {type: integer, minimum: 1, maximum: 3, description: 1-3, aliases: [depth]}
+      limit: {like: limit, maximum: 50, description: Hits to start from}
+    groups: [page]
+    phrases: [everything connected to this topic, follow the links from the results, related notes around a subject]
+    example: {query: staging port, hops: 2}
+
   recall_refine:
     tier: power
     effect: read

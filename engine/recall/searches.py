@@ -72,6 +72,11 @@ def as_it_stood(
 
 
 def answer(ctx: Context, request: Search, page: Page, *, explain: bool = False) -> Reply:
+    return present_results(*results_of(ctx, request, page, explain=explain), page)
+
+
+def results_of(ctx: Context, request: Search, page: Page, *, explain: bool = False) -> tuple[Results, list[Reply]]:
+    """The search's results once every domain has had its say, and each memory as the reply has it."""
     ranking = search(ctx, request)
     hits = {hit.memory.id: hit for hit in ranking.hits}
     results = Results(request.query, request.as_of, [hit.memory for hit in ranking.hits], ranking.weak)
@@ -84,6 +89,10 @@ def answer(ctx: Context, request: Search, page: Page, *, explain: bool = False) 
         | results.marks[m.id]
         for m in results.memories[: request.limit]
     ]
+    return results, shown
+
+
+def present_results(results: Results, shown: Sequence[Reply], page: Page) -> Reply:
     return page.slice("memories", shown, present(weak=results.weak) | results.extra)
 
 

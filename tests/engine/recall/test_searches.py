@@ -1,3 +1,5 @@
+import itertools
+
 from tests.harness import DAY
 
 
@@ -74,3 +76,17 @@ def test_timeline_is_in_order_of_happening_and_pages(semantic):
     assert "cursor" not in rest
     on_topic = semantic.call("timeline", query="billing", since="2026-02-01")
     assert [hit["at"] for hit in on_topic["memories"]] == ["2026-03-01", "2026-03-05"]
+
+
+def test_associated_recall_follows_links_for_so_many_hops(semantic):
+    ids = semantic.call("store", memories=["the outage lasted an hour", "a cable was cut", "a digger dug there"])["ids"]
+    for source, target in itertools.pairwise(ids):
+        semantic.call("memory_link", source=source, target=target, relation="caused_by")
+
+    def reached(query, hops):
+        found = semantic.call("recall_associated", query=query, hops=hops)["memories"]
+        return [(hit["id"], hit.get("via")) for hit in found]
+
+    assert reached("how long was the outage", 1) == [(ids[0], None), (ids[1], ids[0])]
+    assert reached("how long was the outage", 2)[2:] == [(ids[2], ids[1])]
+    assert len(reached("plot of Hamlet", 3)) == 1
