@@ -24,7 +24,7 @@ _ALL = "all"
 def get(ctx: Context) -> Reply:
     namespace = ctx.asked_namespace or GLOBAL
     policy = policy_for(ctx.db, namespace)
-    in_force = asdict(policy) | {
+    in_force: dict[str, Any] = asdict(policy) | {
         "decay_curve": dict.fromkeys(HALF_LIFE_DAYS, DEFAULT_CURVE) | dict(policy.decay_curve),
         "half_life_days": {**HALF_LIFE_DAYS, **policy.half_life_days},
     }

@@ -1,0 +1,62 @@
+"""Runs upkeep when it is due and nobody is calling."""
+
+import logging
+import time
+from dataclasses import dataclass, field
+
+from catalog.tool import Scope
+from catalog.values import Reply
+from engine.cognition.think import all_steps, next_runs, record_cycle
+from engine.core.caller import Caller
+from engine.core.context import EVERY_NAMESPACE, Context, background
+from engine.core.services import Services
+
+log = logging.getLogger(__name__)
+# An engine that is stopping waits for the steps under way, so it starts no more after this long.
+_SLICE_SECONDS = 1.0
+
+
+@dataclass
+class IdleUpkeep:
+    # Real seconds, whatever the engine's clock says.
+    quiet_seconds: float = 30.0
+    looked_at: float = field(default_factory=time.monotonic)
+    # The namespaces that are due, and how far the first of them has come.
+    waiting: list[str] = field(default_factory=list)
+    steps_done: int = 0
+    report: Reply = field(default_factory=dict)
+
+
+def think_when_idle(services: Services) -> bool:
+    """Never says that more is waiting: that would count as work, and keep an unused engine running."""
+    state, started = services.shared(IdleUpkeep), time.monotonic()
+
+    def is_quiet() -> bool:
+        return time.monotonic() - services.last_call >= state.quiet_seconds and not services.indexes.busy
+
+    if not state.waiting and is_quiet() and started - state.looked_at >= state.quiet_seconds:
+        state.looked_at = started
+        with services.database.read() as db:
+            ctx = Context(db, Caller(Scope.ADMIN), services.clock(), services, EVERY_NAMESPACE)
+            state.waiting = [namespace for namespace, due in next_runs(ctx).items() if due <= ctx.now]
+    while state.waiting and is_quiet() and time.monotonic() - started < _SLICE_SECONDS:
+        _advance(services, state)
+    return False
+
+
+def _advance(services: Services, state: IdleUpkeep) -> None:
+    steps, namespace = list(all_steps(services).items()), state.waiting[0]
+    if state.steps_done == len(steps):
+        with background(services, namespace) as ctx:
+            record_cycle(ctx, state.report, automatic=True, complete=True)
+        state.waiting, state.steps_done, state.report = state.waiting[1:], 0, {}
+        return
+    name, step = steps[state.steps_done]
+    state.steps_done += 1
+    try:
+        with background(services, namespace) as ctx:
+            state.report |= step(ctx, False)
+    except Exception:
+        # One broken step must not hold back the others, nor be retried every few seconds.
+        log.exception("The %s step of upkeep failed", name)
+        state.report[f"{name}_failed"] = 1

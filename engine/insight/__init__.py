@@ -1,0 +1,1 @@
+"""What the engine notices by itself: triggers, patterns, gaps and personality."""

@@ -1,0 +1,19 @@
+# English words, as they are written in lower case.
+
+glad: >-
+  amazing appreciate appreciated awesome beautiful brilliant calm celebrate celebrated cheerful confident delighted
+  delightful enjoy enjoyed enjoying enjoys excellent excited exciting fantastic fun glad grateful great happy hopeful
+  love loved lovely loves loving optimistic pleasant pleased proud relaxed relieved satisfied thank thankful thanks
+  thrilled wonderful
+unhappy: >-
+  afraid angry annoyed annoying anxious ashamed awful depressed disappointed disappointing disaster dread dreading
+  dreadful exhausted exhausting frustrated frustrating frustration furious hate hated hates hopeless horrible lonely
+  miserable nervous overwhelmed painful regret sad scared stressed stressful terrible unhappy upset worried worry
+  worrying
+negations: not no never hardly without isnt wasnt arent werent dont doesnt didnt cant
+reasons: because since therefore reason reasons rationale hence whereas although unless why tradeoff
+decisions: decided decide decision decisions agreed chose chosen settled approved adopted
+# Capitalised and frequent, but no topic.
+calendar: >-
+  monday tuesday wednesday thursday friday saturday sunday january february march april may june july august september
+  october november december today yesterday tomorrow
