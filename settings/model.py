@@ -2,11 +2,13 @@
 
 import hashlib
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from catalog.errors import SettingsError, quoted
@@ -16,7 +18,8 @@ from settings.skills import SkillSettings
 
 _DEFAULT_HOME = "~/.recallery"
 # Ignoring one of these would put memories somewhere that the user did not intend.
-_UNSUPPORTED = ("database_url", "url")
+_UNSUPPORTED = ("database_url",)
+_STRONG_KEY_LENGTH = 20
 
 
 class EngineSettings(SkillSettings, EncryptionSettings):
@@ -28,17 +31,36 @@ class EngineSettings(SkillSettings, EncryptionSettings):
     idle_exit_seconds: float = Field(
         1800, gt=0, description="An engine that a client started exits after this long with no call or job."
     )
+    root_api_key: SecretStr | None = Field(
+        None, description="A key with admin scope over every namespace, for running a shared engine from elsewhere."
+    )
+
+    @field_validator("root_api_key", "api_key", check_fields=False)
+    @classmethod
+    def _sendable_key(cls, value: SecretStr | None) -> SecretStr | None:
+        # A key read from a file often brings its line ending along.
+        key = value.get_secret_value().strip() if value else ""
+        if not re.fullmatch(r"[!-~]*", key):
+            raise ValueError("must be ASCII with no spaces")
+        return SecretStr(key) if key else None
 
     @field_validator("embedder")
     @classmethod
     def _absolute_folder(cls, value: str) -> str:
         return absolute_if_path(value)
 
+    @property
+    def root_key_warning(self) -> str | None:
+        if self.root_api_key and len(self.root_api_key) < _STRONG_KEY_LENGTH:
+            return f"RECALLERY_ROOT_API_KEY could be guessed. Use at least {_STRONG_KEY_LENGTH} random characters."
+        return None
+
     def digests(self) -> dict[str, str]:
-        """Lets two processes compare their settings without writing a secret to a file."""
+        """Lets two processes compare their settings. Of a secret, a digest could be guessed at: it is only `set`."""
+        values = {name: getattr(self, name) for name in EngineSettings.model_fields}
         return {
-            name: hashlib.sha256(str(getattr(self, name)).encode()).hexdigest()[:12]
-            for name in EngineSettings.model_fields
+            name: "set" if isinstance(value, SecretStr) else hashlib.sha256(str(value).encode()).hexdigest()[:12]
+            for name, value in values.items()
         }
 
 
@@ -50,6 +72,20 @@ class Settings(BaseSettings, EngineSettings):
     namespace: str | None = Field(None, description="The namespace to write to and search: a name, or `@project`.")
     read_only: bool = Field(False, description="Refuse every tool that changes something.")
     timeout_seconds: float = Field(50, gt=0, description="How long a call waits for the engine.")
+    url: str | None = Field(None, description="A shared engine to use in place of the home's own.")
+    api_key: SecretStr | None = Field(None, description="The key to call the engine with.")
+
+    @field_validator("url")
+    @classmethod
+    def _engine_url(cls, value: str | None) -> str | None:
+        if not value:
+            return None
+        if "," in value:
+            raise ValueError("must be one URL; this version does not support a list")
+        url = value.strip().rstrip("/")
+        if not re.fullmatch(r"https?://[^\s@?#]+", url) or not urlsplit(url).hostname or urlsplit(url).port == 0:
+            raise ValueError("must be like https://memory.example.com:8750, with any key in RECALLERY_API_KEY")
+        return url
 
     @field_validator("home")
     @classmethod
@@ -72,6 +108,10 @@ class Settings(BaseSettings, EngineSettings):
     def files(self) -> Home:
         return Home(self.home)
 
+    def for_owner(self) -> "Settings":
+        """For a command that is about this home's own engine, whatever engine the tools are called on."""
+        return self.model_copy(update={"url": None, "api_key": None})
+
 
 def absolute_if_path(value: str) -> str:
     """The engine has another working folder, so a relative path must be settled where the user gave it."""
@@ -92,7 +132,8 @@ def load_settings() -> Settings:
         return Settings(**configured)
     except ValidationError as error:
         first = error.errors()[0]
-        raise SettingsError(f"{first['msg']}.", field=f"RECALLERY_{first['loc'][0]}".upper()) from None
+        message = first["msg"].removeprefix("Value error, ")
+        raise SettingsError(f"{message}.", field=f"RECALLERY_{first['loc'][0]}".upper()) from None
 
 
 def _read_config(path: Path) -> dict[str, Any]:

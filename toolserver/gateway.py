@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
-from catalog.errors import ForbiddenError
+from catalog.errors import ForbiddenError, UnknownToolError
 from catalog.tool import Scope, Tool
 from catalog.validation import check_arguments
 from catalog.values import Json, Reply, with_notes
@@ -29,10 +29,22 @@ class Engine(Protocol):
 
 
 class Gateway:
-    def __init__(self, engine: Engine, settings: Settings, scope: Scope, gate: Gate | None = None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        settings: Settings,
+        scope: Scope,
+        gate: Gate | None = None,
+        *,
+        key_scope: Scope = Scope.ADMIN,
+        timezone: str | None = None,
+    ) -> None:
+        """`key_scope` and `timezone` are a remote MCP client's, which this process's own settings say nothing of."""
         self.engine = engine
-        self.scope = Scope.READ if settings.read_only else scope
-        self.gate = gate or Gate(Probe(lambda: engine.ask("/v1/capabilities")), settings)
+        self.scope = Scope.READ if settings.read_only else min(scope, key_scope)
+        self._key_scope = key_scope
+        self._timezone = timezone
+        self.gate = gate or Gate(Probe(lambda: engine.ask("/v1/capabilities")), None if settings.url else settings)
         self._namespace = settings.namespace
         self._session: str | None = None
 
@@ -40,6 +52,9 @@ class Gateway:
         """The engine enforces scope. This only gives the better hint, which names the setting."""
         if tool.scope <= self.scope:
             return
+        if tool.scope > self._key_scope:
+            needed, held = tool.scope.label, self._key_scope.label
+            raise ForbiddenError(f"{tool.name} needs {needed} scope, and this key has {held}.")
         if self.scope == Scope.READ:
             raise ForbiddenError(
                 f"{tool.name} is refused: this connection is read-only.", hint="Unset RECALLERY_READ_ONLY to allow it."
@@ -53,7 +68,13 @@ class Gateway:
         self.check_scope(tool)
         await self.gate.check(tool)
         checked = check_arguments(tool, arguments)
-        reply = await self.engine.call(tool.name, checked.arguments, replace(self._defaults, session=self._session))
+        try:
+            reply = await self.engine.call(tool.name, checked.arguments, replace(self._defaults, session=self._session))
+        except UnknownToolError:
+            # The probe is cached and can fail, so it does not rule out every tool that an older engine lacks.
+            raise UnknownToolError(
+                f"The engine has no {tool.name}.", hint="Upgrade Recallery where the engine runs, and restart it."
+            ) from None
         self.gate.probe.call_succeeded()
         if tool.name == "session_start":
             self._session = str(reply.get("session_id"))
@@ -67,7 +88,7 @@ class Gateway:
         if namespace == PROJECT:
             namespace = project_namespace(Path(os.environ.get("CLAUDE_PROJECT_DIR") or "."))
             searches = f"{namespace},{DEFAULT_NAMESPACE}" if namespace else DEFAULT_NAMESPACE
-        return Defaults(self.scope.label, namespace, searches, _time_zone())
+        return Defaults(self.scope.label, namespace, searches, self._timezone or _time_zone())
 
 
 def _time_zone() -> str:

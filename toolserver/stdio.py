@@ -22,7 +22,8 @@ def serve_stdio(settings: Settings) -> None:
     if settings.namespace not in (None, PROJECT):
         check_namespace(str(settings.namespace), "RECALLERY_NAMESPACE")
     client = EngineClient(settings)
-    threading.Thread(target=_start_engine, args=[client], name="start-engine", daemon=True).start()
+    if settings.url is None:
+        threading.Thread(target=_start_engine, args=[client], name="start-engine", daemon=True).start()
     anyio.run(_serve, Registry(catalog, profile, Gateway(client, settings, scope_of(profile))), client)
 
 

@@ -8,3 +8,25 @@ tools:
     groups: [page]
     phrases: [which projects have memories, list workspaces, storage used per project]
     example: {}
+
+  namespace_create:
+    tier: admin
+    effect: write
+    operation: access.namespaces:create
+    description: Create an empty namespace. A first write does so too.
+    arguments:
+      namespace: {like: namespace, required: true, aliases: [name]}
+    phrases: [set up a new project, add a workspace, a separate memory for another agent, start a space for the team]
+    example: {namespace: team}
+
+  namespace_delete:
+    tier: admin
+    effect: destructive
+    bulk: true
+    operation: access.namespaces:erase
+    description: Erase a namespace and all in it for good.
+    arguments:
+      namespace: {like: namespace, required: true, aliases: [name]}
+      dry_run: {like: dry_run}
+    phrases: [wipe a whole project, remove a workspace, erase all of one person's data, drop an agent's entire memory]
+    example: {namespace: NAMESPACE_ID}

@@ -1,5 +1,6 @@
 """Calls to the engine over HTTP, retried under one idempotency key until they go through."""
 
+import copy
 import secrets
 import time
 from collections.abc import Mapping
@@ -7,26 +8,34 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import anyio
-from anyio import to_thread
 
-from catalog.errors import RecalleryError, UnavailableError
+from catalog.errors import RecalleryError, SettingsError, TooLargeError, UnavailableError
 from catalog.values import Json, Reply, compact
-from engine.client.local import STUCK_HINT, LocalEngine
+from engine.client import errors  # noqa: F401  `from_wire` knows only the kinds that are imported.
+from engine.client.local import LocalEngine
 from engine.client.protocol import IDEMPOTENCY_HEADER, Address, Defaults
+from engine.client.routes import LocalRoute, RemoteRoute, Route, Target
 from settings.model import Settings
 
 if TYPE_CHECKING:
     import httpx
 
 PROBE_SECONDS = 3.0
+_CONNECT_SECONDS = 5.0
 _LONGEST_RETRY_AFTER = 8.0
-_ATTEMPTS = 30
 _BUSY_ATTEMPTS = 3
+# What a proxy says when the engine behind it is away.
+_GATEWAY_FAILURES = (502, 504)
 
 
 class EngineClient:
     def __init__(self, settings: Settings) -> None:
         self.engine = LocalEngine(settings)
+        self._url = settings.url
+        self._route: Route = RemoteRoute([settings.url]) if settings.url else LocalRoute(self.engine)
+        # None calls as the owner, where there is a token to do so with.
+        self._key = settings.api_key.get_secret_value() if settings.api_key else None
+        self._forwarding = False
         self._timeout = settings.timeout_seconds
         self._introduced: Address | None = None
 
@@ -35,64 +44,71 @@ class EngineClient:
         # Imported on the first call, so that tools/list does not wait for it.
         import httpx
 
-        # Plain HTTP on loopback: no proxy applies, and there is no certificate to load trust roots for.
-        return httpx.AsyncClient(trust_env=False, verify=False)
+        if self._url is None:
+            # Plain HTTP on loopback: no proxy applies, and there is no certificate to load trust roots for.
+            return httpx.AsyncClient(trust_env=False, verify=False)
+
+        from engine.client.listening import host_of, is_loopback
+
+        try:
+            return httpx.AsyncClient(trust_env=not is_loopback(host_of(self._url)), verify=httpx.create_ssl_context())
+        except (OSError, ImportError, ValueError) as error:
+            raise SettingsError(
+                f"The connection to {self._url} cannot be set up: {error}",
+                hint="Check SSL_CERT_FILE and the proxy variables.",
+            ) from error
+
+    def forwarding(self, key: str) -> "EngineClient":
+        """A client on the same connections that sends this key, and never this process's own key or token."""
+        other = copy.copy(self)
+        other._http, other._key, other._forwarding = self._http, key, True
+        return other
 
     async def aclose(self) -> None:
         if "_http" in vars(self):
             await self._http.aclose()
 
     async def call(self, tool: str, arguments: Mapping[str, Json], defaults: Defaults) -> Reply:
-        import httpx
-
         headers = {**defaults.headers(), IDEMPOTENCY_HEADER: secrets.token_hex(16)}
+        return await self.request(f"/v1/tools/{tool}", arguments, headers)
+
+    async def request(self, path: str, body: Mapping[str, Json] | None, headers: Mapping[str, str]) -> Reply:
+        route = self._route
         deadline = time.monotonic() + self._timeout
         busy = 0
-        for attempt in range(_ATTEMPTS):
-            address = self.engine.known() or await to_thread.run_sync(self.engine.ensure, abandon_on_cancel=True)
-            try:
-                left = max(deadline - time.monotonic(), 1.0)
-                response = await self._send(address, f"/v1/tools/{tool}", arguments, headers, left)
-            except httpx.TimeoutException:
-                raise UnavailableError(
-                    f"The engine did not answer within {self._timeout:g} s. A write may still be carried out.",
-                    hint=STUCK_HINT,
-                ) from None
-            except httpx.TransportError:
-                response = None
-            # A refused token means that another home's engine now has the port.
-            if response is None or response.status_code == 401:
-                self.engine.forget()
+        for attempt in range(route.attempts):
+            target = await route.target()
+            response = await self._attempt(target, path, body, headers, max(deadline - time.monotonic(), 1.0))
+            if response is None:
+                route.failed(target)
                 pause = min(0.02 * 2**attempt, 1.0)
-            elif (asked := _retry_after(response)) is not None and (busy := busy + 1) < _BUSY_ATTEMPTS:
-                pause = asked
+                if time.monotonic() + pause > deadline:
+                    break
             else:
-                return _reply(response)
-            if time.monotonic() + pause > deadline:
-                break
+                asked, busy = _retry_after(response), busy + 1
+                if asked is None or busy == _BUSY_ATTEMPTS or time.monotonic() + asked > deadline:
+                    return _reply(response, route.hint)
+                pause = asked
             await anyio.sleep(pause)
-        raise UnavailableError("The engine cannot be reached.", hint=STUCK_HINT)
+        raise UnavailableError(f"{route.name} cannot be reached.", hint=route.hint)
 
     async def ask(self, path: str, body: Mapping[str, Json] | None = None) -> Reply | None:
         """One short attempt that starts no engine. None if there is no answer."""
-        try:
-            address = self.engine.known() or self.engine.find()
-        except RecalleryError:
-            return None
-        if address is None:
+        target = self._route.target_if_up()
+        if target is None:
             return None
         import httpx
 
         try:
             with anyio.fail_after(PROBE_SECONDS):
-                return _reply(await self._send(address, path, body, {}, PROBE_SECONDS))
+                return _reply(await self._send(target, path, body, {}, PROBE_SECONDS), self._route.hint)
         except (httpx.TransportError, TimeoutError, RecalleryError):
             return None
 
     def remarks(self) -> list[str]:
         """What to tell the user about the engine that answered. Said once for each engine."""
         address = self.engine.known()
-        if address is None or address == self._introduced:
+        if self._forwarding or address is None or address == self._introduced:
             return []
         self._introduced = address
         if differing := self.engine.differences(address):
@@ -102,16 +118,59 @@ class EngineClient:
             ]
         return []
 
+    async def _attempt(
+        self, target: Target, path: str, body: Mapping[str, Json] | None, headers: Mapping[str, str], timeout: float
+    ) -> "httpx.Response | None":
+        """None if the engine was not there."""
+        import httpx
+
+        route = self._route
+        try:
+            response = await self._send(target, path, body, headers, timeout)
+        except httpx.ConnectTimeout:
+            return None
+        except httpx.TimeoutException:
+            raise UnavailableError(
+                f"{route.name} did not answer within {self._timeout:g} s. A write may still be carried out.",
+                hint=route.hint,
+            ) from None
+        except httpx.TransportError as error:
+            if reason := _tls_failure(error):
+                raise SettingsError(
+                    f"{route.name} gave no trusted TLS connection: {reason}.",
+                    hint="Check RECALLERY_URL. For a private authority, set SSL_CERT_FILE to its certificate.",
+                ) from None
+            return None
+        # An engine never refuses its own token, so another home's engine now has the port. A refused key is final.
+        as_owner = self._key is None and target.token is not None
+        elsewhere = response.status_code == 401 and (as_owner or route.has_moved(target))
+        return None if elsewhere or response.status_code in _GATEWAY_FAILURES else response
+
     async def _send(
-        self, address: Address, path: str, body: Mapping[str, Json] | None, headers: Mapping[str, str], timeout: float
+        self, target: Target, path: str, body: Mapping[str, Json] | None, headers: Mapping[str, str], timeout: float
     ) -> "httpx.Response":
+        secret = target.token if self._key is None else self._key
+        credentials = {"authorization": f"Bearer {secret}"} if secret else {}
         return await self._http.request(
             "GET" if body is None else "POST",
-            address.url + path,
+            target.url + path,
             content=None if body is None else compact(body).encode(),
-            headers={**headers, "authorization": f"Bearer {address.token}", "content-type": "application/json"},
-            timeout=timeout,
+            headers={**headers, **credentials, "content-type": "application/json"},
+            timeout=(min(timeout, _CONNECT_SECONDS), timeout, timeout, timeout),
         )
+
+
+def _tls_failure(error: BaseException | None) -> str | None:
+    """Why the handshake failed, if trying again cannot help."""
+    import ssl
+
+    while error is not None:
+        if isinstance(error, ssl.SSLCertVerificationError):
+            return error.verify_message.rstrip(".")
+        if isinstance(error, ssl.SSLError) and error.reason in ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE"):
+            return "it does not speak TLS"
+        error = error.__cause__ or error.__context__
+    return None
 
 
 def _retry_after(response: "httpx.Response") -> float | None:
@@ -122,7 +181,7 @@ def _retry_after(response: "httpx.Response") -> float | None:
     return seconds if response.is_error and 0 <= seconds <= _LONGEST_RETRY_AFTER else None
 
 
-def _reply(response: "httpx.Response") -> Reply:
+def _reply(response: "httpx.Response", hint: str) -> Reply:
     try:
         body = response.json()
     except ValueError:
@@ -131,4 +190,7 @@ def _reply(response: "httpx.Response") -> Reply:
         return body
     if isinstance(body, dict) and isinstance(body.get("error"), dict):
         raise RecalleryError.from_wire(body["error"])
-    raise UnavailableError(f"The engine's address answered with HTTP {response.status_code}, and not as an engine.")
+    said = f"The engine's address answered with HTTP {response.status_code}, and not as an engine."
+    if response.status_code == 413:
+        raise TooLargeError(said, hint="Send it in smaller parts, or raise the body limit of the proxy in between.")
+    raise UnavailableError(said, hint=hint)

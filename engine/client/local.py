@@ -8,11 +8,12 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from filelock import FileLock, Timeout
 from packaging.version import Version
 
-from catalog.errors import RecalleryError, UnavailableError
+from catalog.errors import RecalleryError, SettingsError, UnavailableError
 from engine.client.protocol import Address
 from settings.model import EngineSettings, Settings
 from settings.version import version
@@ -59,6 +60,7 @@ class LocalEngine:
             while True:
                 address = self.find()
                 if address and not (address.auto and Version(address.version) < Version(version())):
+                    self._check_encrypted(address)
                     self._known = address
                     return address
                 if time.monotonic() > deadline:
@@ -98,14 +100,22 @@ class LocalEngine:
             if name in self._settings.model_fields_set and address.settings.get(name) != digest
         ]
 
+    def _check_encrypted(self, address: Address) -> None:
+        if self._settings.wants_encryption and not address.encrypted:
+            raise SettingsError(
+                "Encryption is asked for, but the running engine is not encrypted. Nothing was sent to it.",
+                hint="Run `recallery engine restart` with the same key, and give it to every client of this home.",
+            )
+
     def _spawn(self) -> "subprocess.Popen[bytes]":
         self._home.create()
         given = self._settings.model_fields_set & EngineSettings.model_fields.keys()
         # Paths are passed as this process resolved them, because the engine has another working folder.
+        # A secret is neither text nor a path here, and is inherited as it was given.
         settled = {name: getattr(self._settings, name) for name in given if f"RECALLERY_{name.upper()}" in os.environ}
         environment = {
             **os.environ,
-            **{f"RECALLERY_{name.upper()}": value for name, value in settled.items() if isinstance(value, str)},
+            **{f"RECALLERY_{name.upper()}": str(v) for name, v in settled.items() if isinstance(v, str | Path)},
             "RECALLERY_HOME": str(self._home.root),
         }
         log = self._home.log

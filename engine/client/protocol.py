@@ -12,11 +12,16 @@ from catalog.errors import InvalidArgumentError, quoted
 
 DEFAULT_NAMESPACE = "default"
 IDEMPOTENCY_HEADER = "idempotency-key"
+KEY_HINT = "Set RECALLERY_API_KEY, or send `Authorization: Bearer KEY`. The engine's admin makes keys with key_create."
 _NAMESPACE = re.compile(r"\w[^\x00-\x1f\x7f*,]{0,127}(?<!\s)")
 
 
+def is_namespace(name: str) -> bool:
+    return _NAMESPACE.fullmatch(name) is not None
+
+
 def check_namespace(name: str, field: str = "namespace") -> str:
-    if not _NAMESPACE.fullmatch(name):
+    if not is_namespace(name):
         raise InvalidArgumentError(
             f"{quoted(name)} is not a valid name.",
             field=field,
@@ -60,6 +65,9 @@ class Address:
     # Started by a client, so it exits when idle and gives way to a newer version.
     auto: bool
     settings: Mapping[str, str]
+    encrypted: bool = False
+    # Where a shared engine takes calls with API keys.
+    shared_url: str | None = None
 
     def write(self, path: Path) -> None:
         partial = path.with_suffix(".partial")
@@ -72,6 +80,6 @@ class Address:
     def read(cls, path: Path) -> "Address | None":
         try:
             values = json.loads(path.read_bytes())
-            return cls(*(values[field.name] for field in fields(cls)))
-        except (OSError, ValueError, KeyError, TypeError):
+            return cls(**{field.name: values[field.name] for field in fields(cls) if field.name in values})
+        except (OSError, ValueError, TypeError):
             return None

@@ -1,6 +1,5 @@
 """The engine's HTTP routes. Errors become responses here, and nowhere else."""
 
-import hmac
 import json
 import logging
 import time
@@ -9,24 +8,31 @@ from dataclasses import dataclass, field
 
 from starlette.applications import Starlette
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from catalog.errors import InvalidArgumentError, RecalleryError, TooLargeError, UnauthorizedError
-from catalog.tool import Scope
-from catalog.values import Reply, compact
+from catalog.errors import InvalidArgumentError, NotFoundError, RecalleryError
+from catalog.values import Reply
+from engine.access import metrics
+from engine.access.rates import check_rate
+from engine.client.listening import Listening
+from engine.client.messages import bearer, error_response, json_response, read_body
 from engine.client.protocol import IDEMPOTENCY_HEADER, Defaults
 from engine.core.caller import Caller
 from engine.core.services import Services
-from engine.service.authorisation import caller_for
+from engine.service.authentication import OWNER_CALLER, holder_of, same_secret, with_defaults
+from engine.service.authorisation import authorise_tool, require_owner
 from engine.service.dispatch import dispatch
 from engine.status.health import is_ready
 from engine.status.tool_similarity import ToolSimilarity
 
 log = logging.getLogger(__name__)
-MAX_BODY_BYTES = 128 * 2**20
-Handler = Callable[[Request, Caller], Awaitable[Reply]]
+Handler = Callable[[Request, Caller], Awaitable[Reply | Response]]
+_ROUTES_HINT = "Tools are at POST /v1/tools/NAME. An MCP client needs `recallery serve`, not the engine's own address."
 
 
 @dataclass
@@ -38,81 +44,119 @@ class Activity:
     stop_asked: bool = False
 
 
-def build_app(services: Services, token: str, activity: Activity) -> Starlette:
-    async def call_tool(request: Request, caller: Caller) -> Reply:
+@dataclass(frozen=True)
+class _Routes:
+    services: Services
+    # The owner's token. A shared listener has none, so only keys open it.
+    token: str | None
+    activity: Activity
+
+    async def call_tool(self, request: Request, caller: Caller) -> Reply:
         name, key = request.path_params["name"], request.headers.get(IDEMPOTENCY_HEADER)
-        return await run_in_threadpool(dispatch, services, caller, name, await _json_body(request), key)
+        return await run_in_threadpool(dispatch, self.services, caller, name, await _json_body(request), key)
 
-    async def capabilities(_request: Request, caller: Caller) -> Reply:
-        return await run_in_threadpool(dispatch, services, caller, "capabilities", {})
+    async def capabilities(self, _request: Request, caller: Caller) -> Reply:
+        return await run_in_threadpool(dispatch, self.services, caller, "capabilities", {})
 
-    async def tool_similarity(request: Request, _caller: Caller) -> Reply:
-        query = str((await _json_body(request)).get("query", ""))
+    async def scope(self, _request: Request, caller: Caller) -> Reply:
+        return {"scope": caller.scope.label}
+
+    async def tool_similarity(self, request: Request, caller: Caller) -> Reply:
+        services, query = self.services, str((await _json_body(request)).get("query", ""))
+        await run_in_threadpool(check_rate, services, caller, services.catalog.get("discover_tools"), caller.namespace)
         return await run_in_threadpool(services.shared(ToolSimilarity).to, services, query)
 
-    async def stop(_request: Request, _caller: Caller) -> Reply:
-        activity.stop_asked = True
+    async def metrics(self, _request: Request, caller: Caller) -> Response:
+        """Not dispatched: a scraper is no caller, and must not keep the engine from ever being idle enough to think."""
+        authorise_tool(caller, self.services.catalog.get("metrics"))
+
+        def measure() -> bytes:
+            with self.services.database.read() as db:
+                return metrics.exposition(self.services, db)
+
+        return Response(await run_in_threadpool(measure), media_type=metrics.CONTENT_TYPE)
+
+    async def stop(self, _request: Request, caller: Caller) -> Reply:
+        require_owner(caller, "Stopping the engine")
+        self.activity.stop_asked = True
         return {"stopping": True}
 
-    def alive(_request: Request) -> Response:
-        return _json({"status": "ok"})
+    async def alive(self, _request: Request) -> Response:
+        return json_response({"status": "ok"})
 
-    def ready(_request: Request) -> Response:
-        with services.database.read() as db:
-            answer = is_ready(services, db)
-        return _json({"ready": answer}, 200 if answer else 503)
+    def ready(self, _request: Request) -> Response:
+        try:
+            with self.services.database.read() as db:
+                answer = is_ready(self.services, db)
+        except RecalleryError:
+            answer = False
+        return json_response({"ready": answer}, 200 if answer else 503)
 
-    def guarded(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    def guarded(self, handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
-            activity.running += 1
+            self.activity.running += 1
             try:
-                return await _respond(handler, request, token)
+                reply = await handler(request, await self._caller(request.headers))
+                return reply if isinstance(reply, Response) else json_response(reply)
+            except RecalleryError as error:
+                return error_response(error)
+            except ClientDisconnect:
+                return Response(status_code=400)
+            except Exception as error:
+                log.exception("%s failed", request.url.path)
+                return error_response(RecalleryError(f"The engine failed on this call ({type(error).__name__})."))
             finally:
-                activity.running -= 1
-                activity.last = time.monotonic()
+                self.activity.running -= 1
+                self.activity.last = time.monotonic()
 
         return endpoint
 
-    return Starlette(
+    async def _caller(self, headers: Headers) -> Caller:
+        secret = bearer(headers)
+        is_owner = same_secret(secret, self.token)
+        caller = OWNER_CALLER if is_owner else await run_in_threadpool(holder_of, self.services, secret)
+        return with_defaults(caller, Defaults.from_headers(headers))
+
+
+def build_app(services: Services, token: str | None, activity: Activity, listening: Listening | None = None) -> ASGIApp:
+    routes, place = _Routes(services, token, activity), listening or Listening()
+    app = Starlette(
         routes=[
-            Route("/v1/tools/{name}", guarded(call_tool), methods=["POST"]),
-            Route("/v1/capabilities", guarded(capabilities)),
-            Route("/v1/tool-similarity", guarded(tool_similarity), methods=["POST"]),
-            Route("/v1/engine/stop", guarded(stop), methods=["POST"]),
-            Route("/health", alive),
-            Route("/health/ready", ready),
-        ]
+            Route("/v1/tools/{name}", routes.guarded(routes.call_tool), methods=["POST"]),
+            Route("/v1/capabilities", routes.guarded(routes.capabilities)),
+            Route("/v1/scope", routes.guarded(routes.scope)),
+            Route("/v1/tool-similarity", routes.guarded(routes.tool_similarity), methods=["POST"]),
+            Route("/v1/engine/stop", routes.guarded(routes.stop), methods=["POST"]),
+            Route("/metrics", routes.guarded(routes.metrics)),
+            Route("/health", routes.alive),
+            Route("/health/ready", routes.ready),
+        ],
+        exception_handlers={HTTPException: _no_route},
     )
 
+    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            place.check(Headers(scope=scope))
+        except RecalleryError as error:
+            await error_response(error)(scope, receive, send)
+        else:
+            await app(scope, receive, send)
 
-async def _respond(handler: Handler, request: Request, token: str) -> Response:
-    try:
-        if not hmac.compare_digest(request.headers.get("authorization", "").encode(), f"Bearer {token}".encode()):
-            raise UnauthorizedError("The bearer token is missing or wrong.")
-        return _json(await handler(request, caller_for(Scope.ADMIN, Defaults.from_headers(request.headers))))
-    except RecalleryError as error:
-        return _json(error.to_wire(), error.status, {"retry-after": "1"} if error.status == 503 else None)
-    except ClientDisconnect:
-        return Response(status_code=400)
-    except Exception as error:
-        log.exception("%s failed", request.url.path)
-        return _json(RecalleryError(f"The engine failed on this call ({type(error).__name__}).").to_wire(), 500)
+    return checked
+
+
+async def _no_route(_request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    missing = NotFoundError("The engine has no such route, or not for this method.", hint=_ROUTES_HINT)
+    return json_response(missing.to_wire(), error.status_code, error.headers)
 
 
 async def _json_body(request: Request) -> Reply:
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MAX_BODY_BYTES:
-            raise TooLargeError(f"The request is larger than {MAX_BODY_BYTES // 2**20} MiB.")
+    body = await read_body(request)
     try:
-        arguments = json.loads(body or b"{}")
-    except (ValueError, RecursionError):
+        arguments = json.loads(body.decode("utf-8-sig") or "{}")
+    except ValueError:
         arguments = None
     if not isinstance(arguments, dict):
         raise InvalidArgumentError("The body is not a JSON object.", hint="Send the tool's arguments as one object.")
     return arguments
-
-
-def _json(body: Reply, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    return Response(compact(body).encode(errors="replace"), status, headers, "application/json")

@@ -1,50 +1,64 @@
-"""Who a request is from, and whether they may make this call. Decided here alone, from the catalog."""
+"""Whether a caller may make a call. Decided here alone, from the catalog."""
 
-import re
-from datetime import UTC, timedelta, timezone, tzinfo
-from zoneinfo import ZoneInfo
+from dataclasses import dataclass, replace
 
-from catalog.errors import ForbiddenError, InvalidArgumentError, quoted
-from catalog.tool import Scope, Tool
-from engine.client.protocol import DEFAULT_NAMESPACE, Defaults, check_namespace
+from catalog.errors import ForbiddenError, quoted
+from catalog.tool import Tool
+from engine.access.holders import is_owner, is_pinned
+from engine.client.protocol import DEFAULT_NAMESPACE, check_namespace
 from engine.core.caller import Caller
-from engine.core.context import EVERY_NAMESPACE
+from engine.core.context import EVERY_NAMESPACE, Context
+
+# These tell a refused caller why, and read no namespace. No rate limit or wrong default stands in their way.
+ALWAYS_ANSWERED = frozenset({"whoami", "capabilities"})
+_CHOOSE_HINT = "whoami shows this key's namespaces; pass one as namespace, or set RECALLERY_NAMESPACE."
 
 
-def caller_for(granted: Scope, defaults: Defaults) -> Caller:
-    asked = Scope.__members__.get((defaults.scope or granted.label).upper())
-    if asked is None:
-        raise InvalidArgumentError("must be read, write or admin.", field="Recallery-Scope")
-    for name in [defaults.namespace or DEFAULT_NAMESPACE, *(defaults.searched or ())]:
-        check_namespace(name, "RECALLERY_NAMESPACE")
-    return Caller(
-        scope=min(granted, asked),
-        namespace=defaults.namespace or DEFAULT_NAMESPACE,
-        searches=defaults.searched,
-        zone=_zone(defaults.timezone),
-        session_id=defaults.session,
-    )
+class _Undecided(Context):
+    """For a key with several namespaces and no default: it can search them and use ids, but nothing picks one."""
+
+    @property
+    def namespace(self) -> str:
+        raise ForbiddenError(
+            "is needed here, because this key may not use the default one.", field="namespace", hint=_CHOOSE_HINT
+        )
 
 
-def authorise(caller: Caller, tool: Tool, namespace: str | None) -> None:
+@dataclass(frozen=True)
+class Permit:
+    """What an operation is run with. Both the caller's default and `namespace` are ones that the caller may use."""
+
+    caller: Caller
+    namespace: str | None
+    context: type[Context] = Context
+
+
+def authorise_tool(caller: Caller, tool: Tool) -> None:
     if tool.scope > caller.scope:
         raise ForbiddenError(f"{tool.name} needs {tool.scope.label} scope, and this caller has {caller.scope.label}.")
-    if namespace == EVERY_NAMESPACE:
-        return
-    if namespace is not None:
-        check_namespace(namespace)
-    if (namespace is not None or tool.effect != "read") and not caller.permits(namespace or caller.namespace):
-        raise ForbiddenError(f"This caller may not use the namespace {quoted(namespace or caller.namespace)}.")
+    if tool.owner_only:
+        require_owner(caller, tool.name)
+    if tool.engine_wide and is_pinned(caller):
+        raise ForbiddenError(f"{tool.name} concerns the whole engine, and this key is limited to some namespaces.")
 
 
-def _zone(name: str | None) -> tzinfo:
-    if name is None:
-        return UTC
-    try:
-        if offset := re.fullmatch(r"([+-])(\d\d):?(\d\d)", name):
-            return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3])) * (-1 if offset[1] == "-" else 1))
-        return ZoneInfo(name)
-    except (KeyError, ValueError, OSError):
-        raise InvalidArgumentError(
-            f"{quoted(name)} is not a time zone.", field="Recallery-Timezone", hint="Use Europe/Paris or +01:00."
-        ) from None
+def require_owner(caller: Caller, action: str) -> None:
+    if not is_owner(caller):
+        raise ForbiddenError(
+            f"{action} is for the owner of the engine's home, and no API key may do it.",
+            hint="Run it where the engine runs, with no RECALLERY_URL or RECALLERY_API_KEY. whoami names this key.",
+        )
+
+
+def authorise_namespace(caller: Caller, tool: Tool, asked: str | None) -> Permit:
+    if asked not in (None, EVERY_NAMESPACE) and not caller.permits(check_namespace(str(asked))):
+        raise ForbiddenError(f"This caller may not use the namespace {quoted(asked)}.")
+    if caller.permits(caller.namespace) or tool.name in ALWAYS_ANSWERED:
+        return Permit(caller, asked)
+    # An operation may fall back on the default for a policy or a log, so it gets one within the key's reach.
+    confined = replace(caller, namespace=caller.patterns[0].removesuffix("*"))
+    if asked is not None:
+        return Permit(confined, asked)
+    if caller.namespace == DEFAULT_NAMESPACE and caller.searches is None:
+        return Permit(confined, EVERY_NAMESPACE, _Undecided)
+    raise ForbiddenError(f"This caller may not use the namespace {quoted(caller.namespace)}.", hint=_CHOOSE_HINT)

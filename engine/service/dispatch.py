@@ -1,34 +1,57 @@
-"""Runs one tool call: check, authorise, transact, reply."""
+"""Runs one tool call: authorise, check, transact, reply."""
 
 import time
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
 
-from catalog.errors import FeatureOffError, StorageError, UnknownToolError
+from catalog.errors import FeatureOffError, ForbiddenError, RecalleryError, StorageError, UnknownToolError
 from catalog.tool import Tool
 from catalog.validation import check_arguments
 from catalog.values import Json, Reply, with_notes
+from engine.access.holders import is_owner
+from engine.access.metrics import Meters
+from engine.access.rates import check_rate
+from engine.access.trail import Event, Tally, log_write
+from engine.client.protocol import is_namespace
 from engine.core.caller import Caller
-from engine.core.context import Context
+from engine.core.context import EVERY_NAMESPACE
 from engine.core.receipts import Receipt
 from engine.core.replies import fit
 from engine.core.services import Services
-from engine.service.authorisation import authorise
+from engine.service.authorisation import ALWAYS_ANSWERED, authorise_namespace, authorise_tool
 from engine.service.operations import operation_of, parameters_of
 
 
 def dispatch(services: Services, caller: Caller, name: str, given: Mapping[str, Json], key: str | None = None) -> Reply:
-    services.last_call = time.monotonic()
-    tool = _served(services, name)
+    services.last_call = started = time.monotonic()
+    tool = services.catalog.get(name)
+    outcome = RecalleryError.code
+    try:
+        reply = _run(services, caller, tool, given, key)
+        outcome = "ok"
+        return reply
+    except RecalleryError as error:
+        outcome = error.code
+        raise
+    finally:
+        services.shared(Meters).observe(name, outcome, time.monotonic() - started)
+        _tally(services, caller, tool, given.get("namespace"), outcome)
+
+
+def _run(services: Services, caller: Caller, tool: Tool, given: Mapping[str, Json], key: str | None) -> Reply:
+    _check_served(services, tool)
+    authorise_tool(caller, tool)
     checked = check_arguments(tool, given)
     arguments = checked.arguments
-    namespace = str(arguments["namespace"]) if "namespace" in arguments else None
-    authorise(caller, tool, namespace)
+    permit = authorise_namespace(caller, tool, str(arguments["namespace"]) if "namespace" in arguments else None)
+    caller, namespace = permit.caller, permit.namespace or permit.caller.namespace
+    if tool.name not in ALWAYS_ANSWERED:
+        check_rate(services, caller, tool, caller.namespace if namespace == EVERY_NAMESPACE else namespace)
     parameters = parameters_of(tool, arguments, datetime.fromtimestamp(services.clock(), caller.zone))
     writes = tool.effect != "read"
     key = str(arguments.get("idempotency_key") or key or "")
-    receipt = Receipt.of(key, caller.name, namespace or caller.namespace, name, arguments) if writes and key else None
+    receipt = Receipt.of(key, caller.name, namespace, tool.name, arguments) if writes and key else None
     # The everyday calls do not wait for what earlier reads deferred. Any other may be about to report on it.
     if not tool.always_load:
         with suppress(StorageError):
@@ -38,8 +61,11 @@ def dispatch(services: Services, caller: Caller, name: str, given: Mapping[str, 
         if receipt and (earlier := receipt.earlier_reply(db)) is not None:
             return earlier
         # The clock is read under the write lock, so that times follow the order of commits.
-        ctx = Context(db, caller, services.clock(), services, namespace, tool, arguments, notes=list(checked.notes))
+        now = services.clock()
+        ctx = permit.context(db, caller, now, services, permit.namespace, tool, arguments, notes=list(checked.notes))
         reply = operation_of(tool)(ctx, **parameters)
+        if writes:
+            log_write(ctx, list(ctx.changes.values()), reply)
         ctx.settle()
         reply |= ctx.additions
         reply = with_notes(reply if "page" in parameters else fit(reply), ctx.notes)
@@ -53,11 +79,21 @@ def dispatch(services: Services, caller: Caller, name: str, given: Mapping[str, 
     return reply
 
 
-def _served(services: Services, name: str) -> Tool:
-    tool = services.catalog.get(name)
+def _check_served(services: Services, tool: Tool) -> None:
     if tool.operation is None:
-        raise UnknownToolError(f"{name} is run by the toolserver, not the engine.", hint="Call it over MCP.")
+        raise UnknownToolError(f"{tool.name} is run by the toolserver, not the engine.", hint="Call it over MCP.")
     for feature in tool.requires:
         if not feature.is_on(services.settings):
-            raise FeatureOffError(f"{name} requires {feature.name}, which is off in the engine.", hint=feature.hint)
-    return tool
+            message = f"{tool.name} requires {feature.name}, which is off in the engine."
+            raise FeatureOffError(message, hint=feature.hint)
+
+
+def _tally(services: Services, caller: Caller, tool: Tool, asked: Json, outcome: str) -> None:
+    """Counts what `log_write` does not see: a key's reads, and every refusal or failed write."""
+    tally, now = services.shared(Tally), services.clock()
+    tally.count_use(caller, now)
+    telling_read = not is_owner(caller) or outcome == ForbiddenError.code
+    if telling_read if tool.effect == "read" else outcome != "ok":
+        named = isinstance(asked, str) and (asked == EVERY_NAMESPACE or is_namespace(asked))
+        default = caller.namespace if caller.permits(caller.namespace) or caller.searches else EVERY_NAMESPACE
+        tally.count(Event(caller.name, str(asked) if named else default, tool.name, outcome), now)

@@ -6,6 +6,7 @@ from types import TracebackType
 
 from filelock import FileLock, Timeout
 
+from engine.client.listening import Listening
 from settings.model import Settings
 
 # Clients hold the lock for an instant when they look for an engine, so one refusal proves nothing.
@@ -21,7 +22,7 @@ class _WithoutMessages(logging.Formatter):
         return "".join(traceback.format_tb(ei[2])) + type(ei[1]).__name__
 
 
-def run_engine(settings: Settings, *, auto: bool) -> bool:
+def run_engine(settings: Settings, *, auto: bool, shared: Listening | None = None) -> bool:
     """Serves until stopped or idle. False if the home already has an engine."""
     home = settings.files
     home.create()
@@ -41,7 +42,7 @@ def run_engine(settings: Settings, *, auto: bool) -> bool:
         # Imported after the election, so that its losers cost next to nothing.
         from engine.service.lifecycle import serve
 
-        serve(settings, auto=auto)
+        serve(settings, auto=auto, shared=shared)
     finally:
         lock.release()
     return True

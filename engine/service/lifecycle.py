@@ -1,15 +1,19 @@
 """Listens, announces the address, and exits when asked to or when idle."""
 
+import asyncio
 import logging
 import os
 import secrets
 import signal
 import socket
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 
 import uvicorn
 
+from engine.access.trail import write_tally
+from engine.client.listening import Listening
 from engine.client.protocol import Address
 from engine.service.app import Activity, build_app
 from engine.service.assembly import open_services
@@ -17,18 +21,27 @@ from settings.model import Settings
 from settings.version import version
 
 log = logging.getLogger(__name__)
+# A remote client that stalls in the middle of a request must not hold up a stop for ever.
+_SHARED_GRACE_SECONDS = 45
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, is_done: Callable[[], bool]) -> None:
+    def __init__(self, config: uvicorn.Config, listener: socket.socket, is_done: Callable[[], bool]) -> None:
         super().__init__(config)
+        self.listener = listener
         self._is_done = is_done
 
     async def on_tick(self, counter: int) -> bool:
         return await super().on_tick(counter) or self._is_done()
 
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Left to `serve`, because a signal must stop every server."""
+        yield
 
-def serve(settings: Settings, *, auto: bool) -> None:
+
+def serve(settings: Settings, *, auto: bool, shared: Listening | None = None) -> None:
+    """The owner's clients always get a private port. A shared engine listens on a second one, for keys alone."""
     home = settings.files
     # chromadb reads a .env in the working folder when it is imported.
     os.chdir(home.root)
@@ -38,33 +51,39 @@ def serve(settings: Settings, *, auto: bool) -> None:
     def on_signal(*_: object) -> None:
         activity.stop_asked = True
 
-    # uvicorn raises a signal again once it has shut down. Caught, it still lets the index be closed cleanly.
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, on_signal)
 
-    with open_services(home, settings) as services, socket.create_server(("127.0.0.1", 0)) as listener:
+    def is_done() -> bool:
+        if activity.running or services.busy:
+            activity.last = time.monotonic()
+        idle = auto and time.monotonic() - activity.last > settings.idle_exit_seconds
+        # Without its home, an engine could only acknowledge writes that nobody will find again.
+        return activity.stop_asked or idle or not home.database.exists()
 
-        def is_done() -> bool:
-            if activity.running or services.busy:
-                activity.last = time.monotonic()
-            idle = auto and time.monotonic() - activity.last > settings.idle_exit_seconds
-            # Without its home, an engine could only acknowledge writes that nobody will find again.
-            return activity.stop_asked or idle or not home.database.exists()
-
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        token = secrets.token_urlsafe(32)
-        app = build_app(services, token, activity)
-        config = uvicorn.Config(
-            app, log_config=None, access_log=False, lifespan="off", ws="none", timeout_keep_alive=30
-        )
-        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+    with open_services(home, settings) as services, ExitStack() as stack:
+        stack.callback(write_tally, services)
+        private, token = Listening(), secrets.token_urlsafe(32)
+        listener = stack.enter_context(private.bind())
+        servers = [_Server(private.configure(build_app(services, token, activity)), listener, is_done)]
+        url, shared_url = private.url(listener), None
+        if shared:
+            config = shared.configure(build_app(services, None, activity, shared), grace_seconds=_SHARED_GRACE_SECONDS)
+            servers.append(_Server(config, stack.enter_context(shared.bind()), is_done))
+            shared_url = shared.url(servers[-1].listener)
+            for warning in filter(None, (shared.warning, settings.root_key_warning)):
+                log.warning(warning)
+        digests, encrypted = settings.digests(), settings.wants_encryption
         try:
-            Address(os.getpid(), url, token, version(), auto, settings.digests()).write(home.address)
+            Address(os.getpid(), url, token, version(), auto, digests, encrypted, shared_url).write(home.address)
         except OSError as error:
             raise home.unwritable(error) from error
-        log.info("Recallery %s serves %s at %s", version(), home.root, url)
-        try:
-            _Server(config, is_done).run([listener])
-        finally:
-            home.address.unlink(missing_ok=True)
+        stack.callback(home.address.unlink, missing_ok=True)
+        log.info("Recallery %s serves %s at %s", version(), home.root, shared_url or url)
+        with asyncio.Runner(loop_factory=servers[0].config.get_loop_factory()) as runner:
+            runner.run(_serve_all(servers))
     log.info("Stopped")
+
+
+async def _serve_all(servers: Sequence[_Server]) -> None:
+    await asyncio.gather(*(server.serve([server.listener]) for server in servers))

@@ -1,6 +1,7 @@
 """What this engine can do, and what this caller may."""
 
 from catalog.values import Reply
+from engine.access.holders import expiry_of
 from engine.core.context import Context
 from engine.core.replies import present
 from engine.recall.weights import MODES
@@ -22,11 +23,17 @@ def capabilities(ctx: Context) -> Reply:
 
 def whoami(ctx: Context) -> Reply:
     caller = ctx.caller
+    has_default = caller.permits(caller.namespace)
+    if not has_default:
+        ctx.notes.append(
+            f"This key may not use {caller.namespace}. Set RECALLERY_NAMESPACE to one of its own, or pass namespace."
+        )
     return present(
         name=caller.name,
         scope=caller.scope.label,
         namespaces=caller.patterns,
-        writes_to=caller.namespace,
+        expires=ctx.full_time(expiry_of(caller)),
+        writes_to=has_default and caller.namespace,
         searches=caller.searches or ["*"],
         timezone=str(caller.zone),
         session_id=caller.session_id,

@@ -1,4 +1,4 @@
-"""How a command calls tools: as the store's owner, with admin scope."""
+"""How a command calls tools: with admin scope, as the store's owner unless an API key is set."""
 
 from collections.abc import AsyncIterator, Mapping
 from contextlib import aclosing, asynccontextmanager
@@ -11,23 +11,28 @@ from catalog.tool import Scope
 from catalog.values import Json, Reply
 from engine.client.calls import EngineClient
 from profiles.loader import load_profile
-from settings.model import load_settings
+from settings.model import Settings, load_settings
 from toolserver.cli.output import err
 from toolserver.gateway import Gateway
 from toolserver.registry import Registry
 
 
 @asynccontextmanager
-async def owner() -> AsyncIterator[Registry]:
-    settings, catalog = load_settings(), load_catalog()
+async def owner(settings: Settings | None = None) -> AsyncIterator[Registry]:
+    settings, catalog = settings or load_settings(), load_catalog()
     async with aclosing(EngineClient(settings)) as client:
         yield Registry(catalog, load_profile("all", catalog), Gateway(client, settings, Scope.ADMIN), for_owner=True)
 
 
-def call(tool: str, arguments: Mapping[str, Json], *, needs_model: bool = False) -> Reply:
+def call(
+    tool: str, arguments: Mapping[str, Json], *, needs_model: bool = False, settings: Settings | None = None
+) -> Reply:
+    settings = settings or load_settings()
+
     async def run() -> Reply:
-        async with owner() as registry:
-            if needs_model:
+        async with owner(settings) as registry:
+            # A shared engine fetches its own model, and each look at it would count against the key's rate.
+            if needs_model and not settings.url:
                 await wait_for_model(registry)
             return await registry.call(tool, arguments)
 

@@ -1,0 +1,1 @@
+"""Sharing an engine: keys, limits, namespaces, the audit log and metrics."""

@@ -1,0 +1,61 @@
+"""Creating a namespace, and erasing one with all that it holds."""
+
+from sqlalchemy import Table, delete, select
+
+from catalog.errors import NotFoundError, quoted
+from catalog.values import Reply
+from engine.access.holders import is_pinned
+from engine.core.context import Context
+from engine.core.receipts import blank_receipts
+from engine.core.replies import present
+from engine.memory import writing
+from engine.storage.schema import all_tables
+from engine.storage.sql import count_rows
+from engine.storage.tables.memories import memories
+from engine.storage.tables.system import audit_log, namespaces
+
+
+def create(ctx: Context) -> Reply:
+    existed = count_rows(ctx.db, namespaces, namespaces.c.name == ctx.namespace)
+    return {"namespace": ctx.namespace_to_write(), "created": not existed}
+
+
+def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
+    name = ctx.namespace
+    counts = {table: count_rows(ctx.db, table, table.c.namespace == name) for table in _namespaced_tables()}
+    held: Reply = {table.name: count for table, count in counts.items() if count}
+    if not held and not count_rows(ctx.db, namespaces, namespaces.c.name == name):
+        raise NotFoundError(f"there is no namespace {quoted(name)}.", field="namespace", hint="See namespace_list.")
+    if dry_run:
+        ctx.notes.append("Pass dry_run=false to erase them. It cannot be undone.")
+        return {"dry_run": True, "namespace": name, "would_delete": held}
+
+    ids = {
+        str(id)
+        for table in counts
+        if "id" in table.c
+        for id in ctx.db.scalars(select(table.c.id).where(table.c.namespace == name))
+    }
+    doomed = ctx.db.execute(select(memories.c.seq, memories.c.content).where(memories.c.namespace == name)).all()
+    writing.erase(ctx, [row.seq for row in doomed])
+    for table in counts:
+        ctx.db.execute(delete(table).where(table.c.namespace == name))
+    ctx.db.execute(delete(namespaces).where(namespaces.c.name == name))
+    texts = list(dict.fromkeys(row.content for row in doomed))
+    for hooks in ctx.services.hooks:
+        if hooks.on_purge:
+            hooks.on_purge(ctx, texts)
+    blank_receipts(ctx.db, ids)
+    ctx.services.indexes.plan_scrub(ctx.db)
+    ctx.after_commit.append(ctx.services.indexes.scrub)
+
+    backups = sorted(path.name for path in ctx.services.home.backups.glob("*"))
+    if backups:
+        ctx.notes.append("Backups may still hold its text; they are in the backups folder of the engine's home.")
+    return {"namespace": name, "deleted": held, **present(backups=None if is_pinned(ctx.caller) else backups)}
+
+
+def _namespaced_tables() -> list[Table]:
+    """Those that refer to others come first. The audit log has no text, and must outlive what it tells of."""
+    tables = reversed(all_tables().sorted_tables)
+    return [table for table in tables if "namespace" in table.c and table is not audit_log]
