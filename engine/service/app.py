@@ -13,9 +13,11 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Send
+from starlette.types import Scope as Connection
 
 from catalog.errors import InvalidArgumentError, NotFoundError, RecalleryError
+from catalog.tool import Scope
 from catalog.values import Reply
 from engine.access import metrics
 from engine.access.rates import check_rate
@@ -24,8 +26,8 @@ from engine.client.messages import bearer, error_response, json_response, read_b
 from engine.client.protocol import IDEMPOTENCY_HEADER, Defaults
 from engine.core.caller import Caller
 from engine.core.services import Services
-from engine.service.authentication import OWNER_CALLER, holder_of, same_secret, with_defaults
-from engine.service.authorisation import authorise_tool, require_owner
+from engine.service.authentication import holder_of, same_secret
+from engine.service.authorisation import authorise_tool, caller_for, require_owner
 from engine.service.dispatch import dispatch
 from engine.status.health import is_ready
 from engine.status.tool_similarity import ToolSimilarity
@@ -114,8 +116,8 @@ class _Routes:
     async def _caller(self, headers: Headers) -> Caller:
         secret = bearer(headers)
         is_owner = same_secret(secret, self.token)
-        caller = OWNER_CALLER if is_owner else await run_in_threadpool(holder_of, self.services, secret)
-        return with_defaults(caller, Defaults.from_headers(headers))
+        granted = Scope.ADMIN if is_owner else await run_in_threadpool(holder_of, self.services, secret)
+        return caller_for(granted, Defaults.from_headers(headers))
 
 
 def build_app(services: Services, token: str | None, activity: Activity, listening: Listening | None = None) -> ASGIApp:
@@ -134,7 +136,7 @@ def build_app(services: Services, token: str | None, activity: Activity, listeni
         exception_handlers={HTTPException: _no_route},
     )
 
-    async def checked(scope: Scope, receive: Receive, send: Send) -> None:
+    async def checked(scope: Connection, receive: Receive, send: Send) -> None:
         try:
             place.check(Headers(scope=scope))
         except RecalleryError as error:

@@ -1,11 +1,14 @@
 """Whether a caller may make a call. Decided here alone, from the catalog."""
 
+import re
 from dataclasses import dataclass, replace
+from datetime import UTC, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
 
-from catalog.errors import ForbiddenError, quoted
-from catalog.tool import Tool
+from catalog.errors import ForbiddenError, InvalidArgumentError, quoted
+from catalog.tool import Scope, Tool
 from engine.access.holders import is_owner, is_pinned
-from engine.client.protocol import DEFAULT_NAMESPACE, check_namespace
+from engine.client.protocol import DEFAULT_NAMESPACE, Defaults, check_namespace
 from engine.core.caller import Caller
 from engine.core.context import EVERY_NAMESPACE, Context
 
@@ -31,6 +34,28 @@ class Permit:
     caller: Caller
     namespace: str | None
     context: type[Context] = Context
+
+
+def caller_for(granted: Caller | Scope, defaults: Defaults) -> Caller:
+    """A key's holder, or the owner with a scope, narrowed by what the request says about itself."""
+    caller = Caller(granted) if isinstance(granted, Scope) else granted
+    asked = Scope.__members__.get((defaults.scope or caller.scope.label).upper())
+    if asked is None:
+        raise InvalidArgumentError("must be read, write or admin.", field="Recallery-Scope")
+    namespace, searches = defaults.namespace or caller.namespace, defaults.searched
+    for name in [namespace, *(searches or ())]:
+        check_namespace(name, "RECALLERY_NAMESPACE")
+    if defaults.namespace and not caller.permits(namespace):
+        # Marks the namespace as chosen, so that it is refused and never swapped for a permitted one.
+        searches = searches or [namespace]
+    return replace(
+        caller,
+        scope=min(caller.scope, asked),
+        namespace=namespace,
+        searches=searches,
+        zone=_zone(defaults.timezone),
+        session_id=defaults.session,
+    )
 
 
 def authorise_tool(caller: Caller, tool: Tool) -> None:
@@ -62,3 +87,16 @@ def authorise_namespace(caller: Caller, tool: Tool, asked: str | None) -> Permit
     if caller.namespace == DEFAULT_NAMESPACE and caller.searches is None:
         return Permit(confined, EVERY_NAMESPACE, _Undecided)
     raise ForbiddenError(f"This caller may not use the namespace {quoted(caller.namespace)}.", hint=_CHOOSE_HINT)
+
+
+def _zone(name: str | None) -> tzinfo:
+    if name is None:
+        return UTC
+    try:
+        if offset := re.fullmatch(r"([+-])(\d\d):?(\d\d)", name):
+            return timezone(timedelta(hours=int(offset[2]), minutes=int(offset[3])) * (-1 if offset[1] == "-" else 1))
+        return ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InvalidArgumentError(
+            f"{quoted(name)} is not a time zone.", field="Recallery-Timezone", hint="Use Europe/Paris or +01:00."
+        ) from None

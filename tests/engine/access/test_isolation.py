@@ -1,0 +1,163 @@
+"""Walks the whole catalog with keys that may not do what they try, so that it covers later tools too."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import false, or_, select
+
+from catalog.errors import RecalleryError
+from catalog.loader import load_catalog
+from catalog.tool import Scope
+from engine.core.ids import new_id
+from engine.storage.schema import all_tables
+from tests.examples import example_for, settings_for
+from tests.harness import Client, files_holding
+
+TOOLS = [tool for tool in load_catalog() if tool.operation]
+PATTERNS = ["own", "own-*"]
+# The default is where a careless fallback lands, and `owned` is what a careless prefix test lets in.
+OTHERS = ["default", "owned"]
+CANARY = "zqcanary7731"
+# The log records the attempts, and vectors follow the passages in the background.
+UNWATCHED = {"audit_log", "vectors"}
+
+
+class Victim(Client):
+    def store(self, content, **fields):
+        return super().store(f"{content} {CANARY}", **fields)
+
+
+@pytest.fixture
+def engine(start_engine):
+    return start_engine(**{name: value for tool in TOOLS for name, value in settings_for(tool).items()})
+
+
+def victim_in(engine, namespace):
+    return Victim(engine, replace(engine.caller, namespace=namespace, searches=[namespace]))
+
+
+def furnish(victim):
+    """Gives the victim records of every kind that an example makes."""
+    for tool in TOOLS:
+        if not tool.engine_wide and not tool.owner_only:
+            arguments = example_for(tool, victim)
+            if tool.effect == "write" and tool.tier != "admin":
+                with suppress(RecalleryError):
+                    victim.call(tool.name, **arguments)
+
+
+def for_real(tool, arguments):
+    return arguments | ({"dry_run": False} if any(a.name == "dry_run" for a in tool.arguments) else {})
+
+
+def outside(table):
+    """True of the rows that belong to a namespace outside PATTERNS, directly or through their foreign keys."""
+    if table.name == "namespaces" or "namespace" in table.c:
+        column = table.c.name if table.name == "namespaces" else table.c.namespace
+        return (column != "own") & ~column.startswith("own-")
+    parents = [key for key in table.foreign_keys if key.column.table is not table]
+    return or_(false(), *(key.parent.in_(select(key.column).where(outside(key.column.table))) for key in parents))
+
+
+def watcher(engine):
+    queries = {t.name: select(t).where(outside(t)) for t in all_tables().sorted_tables if t.name not in UNWATCHED}
+
+    def others_rows():
+        engine.services.write_deferred()
+        with engine.services.database.read() as db:
+            return {name: db.execute(query).all() for name, query in queries.items()}
+
+    return others_rows
+
+
+def attempt(client, tool, arguments):
+    try:
+        return json.dumps(client.call(tool.name, **arguments))
+    except RecalleryError as error:
+        return f"{error.status} {error.describe()}"
+
+
+def approaches(engine, scope, target, session):
+    """Each way for a key to name another namespace, or to name none: the client and the added arguments."""
+    own = engine.as_caller(name="intruder", scope=scope, patterns=PATTERNS, namespace="own", session_id=session)
+    return {
+        "from its own namespace": (own, {}),
+        "with *": (own, {"namespace": "*"}),
+        "by argument": (own, {"namespace": target}),
+        "by header": (own.as_caller(namespace=target, searches=[target]), {}),
+        "by header, with *": (own.as_caller(namespace=target), {"namespace": "*"}),
+        "by its searches": (own.as_caller(searches=["own", target]), {}),
+        "with no default": (own.as_caller(namespace="default"), {}),
+    }
+
+
+@pytest.mark.parametrize("scope", Scope, ids=lambda scope: scope.label)
+def test_nothing_of_another_namespace_leaks_or_changes(engine, scope):
+    victim = victim_in(engine, OTHERS[scope % 2])
+    furnish(victim)
+    others_rows, faults = watcher(engine), []
+    for tool in TOOLS:
+        example = for_real(tool, example_for(tool, victim))
+        session = victim.call("session_start")["session_id"]
+        before = others_rows()
+        ids = {row.id for rows in before.values() for row in rows if isinstance(getattr(row, "id", None), str)}
+        for way, (client, added) in approaches(engine, scope, victim.caller.namespace, session).items():
+            said = attempt(client, tool, example | added)
+            known = re.findall(r"\w+", f"{example} {session}")
+            if leaked := ({CANARY} | ids).intersection(re.findall(r"\w+", said)).difference(known):
+                faults.append(f"{tool.name} {way} shows {leaked}: {said[:200]}")
+            barred = tool.scope > scope or tool.engine_wide or tool.owner_only or way == "by argument"
+            if barred and not (said.startswith("403") and "whoami" in said):
+                faults.append(f"{tool.name} {way} is not refused: {said[:200]}")
+        if changed := [name for name, rows in others_rows().items() if rows != before[name]]:
+            faults.append(f"{tool.name} changes {changed}")
+    assert not faults, "\n".join(faults)
+
+
+def test_a_read_answers_the_same_whether_or_not_the_others_exist(engine):
+    """Catches what has no id or canary in it, such as counts, names, and telling a foreign id from an unknown one."""
+    intruder = engine.as_caller(name="intruder", patterns=PATTERNS, namespace="own")
+    intruder.store("Lunch is at noon.")
+    # Skills belong to no namespace, and the log grows with the intruder's own calls.
+    reads = [tool for tool in TOOLS if tool.effect == "read" and tool.domain != "skills" and tool.name != "audit_query"]
+
+    def answers(example_of):
+        examples = {tool: example_of(tool) for tool in reads}
+        engine.catch_up()
+        said = {}
+        for tool, example in examples.items():
+            for added in ({}, {"namespace": "*"}):
+                text = attempt(intruder, tool, example | added)
+                for id in re.findall(r"\w+", json.dumps(example)):
+                    text = text if id in json.dumps(tool.example) else text.replace(id, "ID")
+                said[tool.name, *added] = text
+        return said
+
+    def with_unknown_ids(tool):
+        return json.loads(re.sub(r"\b[A-Z_]+_ID\b", lambda _: new_id(), json.dumps(tool.example)))
+
+    answers(with_unknown_ids)
+    alone = answers(with_unknown_ids)
+    for namespace in OTHERS:
+        furnish(victim := victim_in(engine, namespace))
+    assert answers(lambda tool: example_for(tool, victim)) == alone
+
+
+def test_no_key_runs_what_is_the_owners(engine):
+    name = "stats"
+    tools = {**engine.services.catalog.tools, name: replace(engine.services.catalog.get(name), owner_only=True)}
+    engine.services.catalog = replace(engine.services.catalog, tools=tools)
+    assert engine.as_caller(name="root").refuse(name).status == 403
+    assert engine.call(name)["memories"] == 0
+
+
+def test_deleting_a_namespace_removes_every_kind_of_record(engine):
+    others_rows = watcher(engine)
+    before = others_rows()
+    furnish(victim_in(engine, "owned"))
+    engine.call("namespace_delete", namespace="owned", dry_run=False)
+    assert others_rows() == before
+    assert files_holding(engine.home.root, CANARY) == []
