@@ -11,15 +11,14 @@ from sqlalchemy import false, or_, select
 from catalog.errors import RecalleryError
 from catalog.loader import load_catalog
 from catalog.tool import Scope
-from engine.core.ids import new_id
 from engine.storage.schema import all_tables
+from settings.home import Home
 from tests.examples import example_for, settings_for
-from tests.harness import Client, files_holding
+from tests.harness import Client, Engine, files_holding
 
 TOOLS = [tool for tool in load_catalog() if tool.operation]
 PATTERNS = ["own", "own-*"]
-# The default is where a careless fallback lands, and `owned` is what a careless prefix test lets in.
-OTHERS = ["default", "owned"]
+SETTINGS = {name: value for tool in TOOLS for name, value in settings_for(tool).items()}
 CANARY = "zqcanary7731"
 # The log records the attempts, and vectors follow the passages in the background.
 UNWATCHED = {"audit_log", "vectors"}
@@ -32,7 +31,7 @@ class Victim(Client):
 
 @pytest.fixture
 def engine(start_engine):
-    return start_engine(**{name: value for tool in TOOLS for name, value in settings_for(tool).items()})
+    return start_engine(**SETTINGS)
 
 
 def victim_in(engine, namespace):
@@ -43,14 +42,17 @@ def furnish(victim):
     """Gives the victim records of every kind that an example makes."""
     for tool in TOOLS:
         if not tool.engine_wide and not tool.owner_only:
-            arguments = example_for(tool, victim)
-            if tool.effect == "write" and tool.tier != "admin":
-                with suppress(RecalleryError):
+            # An example is written for an empty namespace, and may not work after the others.
+            with suppress(RecalleryError, LookupError):
+                arguments = example_for(tool, victim)
+                if tool.effect == "write" and tool.tier != "admin":
                     victim.call(tool.name, **arguments)
 
 
-def for_real(tool, arguments):
-    return arguments | ({"dry_run": False} if any(a.name == "dry_run" for a in tool.arguments) else {})
+def with_foreign_ids(engine, tool):
+    """The tool's example, about records in a new namespace that a careless prefix test would let in."""
+    example = example_for(tool, victim_in(engine, f"owned-{tool.name}"))
+    return example | ({"dry_run": False} if any(argument.name == "dry_run" for argument in tool.arguments) else {})
 
 
 def outside(table):
@@ -96,12 +98,12 @@ def approaches(engine, scope, target, session):
 
 @pytest.mark.parametrize("scope", Scope, ids=lambda scope: scope.label)
 def test_nothing_of_another_namespace_leaks_or_changes(engine, scope):
-    victim = victim_in(engine, OTHERS[scope % 2])
-    furnish(victim)
+    # The default is where a careless fallback lands.
+    furnish(victim := victim_in(engine, "default"))
+    session = victim.call("session_start")["session_id"]
     others_rows, faults = watcher(engine), []
     for tool in TOOLS:
-        example = for_real(tool, example_for(tool, victim))
-        session = victim.call("session_start")["session_id"]
+        example = with_foreign_ids(engine, tool)
         before = others_rows()
         ids = {row.id for rows in before.values() for row in rows if isinstance(getattr(row, "id", None), str)}
         for way, (client, added) in approaches(engine, scope, victim.caller.namespace, session).items():
@@ -117,33 +119,33 @@ def test_nothing_of_another_namespace_leaks_or_changes(engine, scope):
     assert not faults, "\n".join(faults)
 
 
-def test_a_read_answers_the_same_whether_or_not_the_others_exist(engine):
+def test_a_read_answers_the_same_whether_or_not_the_others_exist(engine, clock, tmp_path):
     """Catches what has no id or canary in it, such as counts, names, and telling a foreign id from an unknown one."""
-    intruder = engine.as_caller(name="intruder", patterns=PATTERNS, namespace="own")
-    intruder.store("Lunch is at noon.")
-    # Skills belong to no namespace, and the log grows with the intruder's own calls.
-    reads = [tool for tool in TOOLS if tool.effect == "read" and tool.domain != "skills" and tool.name != "audit_query"]
+    furnish(victim_in(engine, "default"))
+    # Skills belong to no namespace.
+    reads = [tool for tool in TOOLS if tool.effect == "read" and tool.domain != "skills"]
+    examples = {tool: with_foreign_ids(engine, tool) for tool in reads}
 
-    def answers(example_of):
-        examples = {tool: example_of(tool) for tool in reads}
+    def answers(engine):
+        intruder = engine.as_caller(name="intruder", patterns=PATTERNS, namespace="own")
+        own = intruder.store("Lunch is at noon.")
         engine.catch_up()
-        said = {}
-        for tool, example in examples.items():
-            for added in ({}, {"namespace": "*"}):
-                text = attempt(intruder, tool, example | added)
-                for id in re.findall(r"\w+", json.dumps(example)):
-                    text = text if id in json.dumps(tool.example) else text.replace(id, "ID")
-                said[tool.name, *added] = text
-        return said
+        return {
+            (tool.name, *added): attempt(intruder, tool, example | added).replace(own, "OWN")
+            for tool, example in examples.items()
+            for added in ({}, {"namespace": "*"})
+        }
 
-    def with_unknown_ids(tool):
-        return json.loads(re.sub(r"\b[A-Z_]+_ID\b", lambda _: new_id(), json.dumps(tool.example)))
-
-    answers(with_unknown_ids)
-    alone = answers(with_unknown_ids)
-    for namespace in OTHERS:
-        furnish(victim := victim_in(engine, namespace))
-    assert answers(lambda tool: example_for(tool, victim)) == alone
+    (empty := Home(tmp_path / "empty")).create()
+    alone = Engine(empty, clock, embedder="lite", **SETTINGS)
+    try:
+        expected = answers(alone)
+    finally:
+        alone.stop()
+    faults = [
+        f"{call}: {said}\nalone: {expected[call]}" for call, said in answers(engine).items() if said != expected[call]
+    ]
+    assert not faults, "\n".join(faults)
 
 
 def test_no_key_runs_what_is_the_owners(engine):

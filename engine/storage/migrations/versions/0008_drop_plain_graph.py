@@ -1,6 +1,5 @@
 """Drop plain graph."""
 
-import sqlalchemy as sa
 from alembic import op
 
 revision = "0008"
