@@ -28,6 +28,10 @@ class Home:
         return self.root / "recallery.db"
 
     @property
+    def data_keys(self) -> Path:
+        return self.root / "recallery.keys"
+
+    @property
     def index(self) -> Path:
         return self.root / "index"
 

@@ -16,11 +16,13 @@ from engine.storage.facts import read_fact, write_fact
 from engine.storage.sql import among
 from engine.storage.tables.search import changes, vectors
 from engine.storage.vector_index import VectorIndex
-from engine.storage.vectors import Floats, read_vectors, vectors_after
+from engine.storage.vectors import Floats, read_vectors, scan_vectors, vectors_after
 
 log = logging.getLogger(__name__)
 _BATCH = 256
 _SEAL = "index_seal"
+# What is still in the log reaches the index by that way, so a copy or a comparison leaves it out.
+_SETTLED = ~select(changes).where(changes.c.passage_id == vectors.c.passage_id).exists()
 
 
 class IndexFollower:
@@ -28,6 +30,8 @@ class IndexFollower:
         self._database = database
         self._folder = folder
         self._model_id = model_id
+        # Chroma cannot encrypt its files, and much of a text can be recovered from its vector.
+        self._on_disk = database.cipher is None
         # `_writing` is held for a whole step. `_using` only keeps a search and a close apart.
         self._writing = threading.RLock()
         self._using = threading.Lock()
@@ -60,6 +64,22 @@ class IndexFollower:
         with self._using:
             return self._index.count() if self._index and self.state == "ready" else None
 
+    def disagreements(self) -> int | None:
+        """How many vectors the index lacks, has wrong or should not have. None while it is being rebuilt."""
+        with self._writing:
+            self.step()
+            if self._index is None:
+                return 0
+            if self.state != "ready":
+                return None
+            wrong, strays = 0, self._index.ids()
+            with self._database.read() as db:
+                strays -= set(db.scalars(select(changes.c.passage_id)))
+                for ids, block in scan_vectors(db, self._indexed_model, _SETTLED):
+                    wrong += len(ids) - self._index.count_matching(ids, block)
+                    strays -= set(ids)
+            return wrong + len(strays)
+
     def discard(self) -> None:
         """Deletes the index's files. The next step starts a rebuild."""
         with self._writing:
@@ -70,7 +90,7 @@ class IndexFollower:
     def close(self) -> None:
         self.worker.stop()
         with self._writing:
-            seal = secrets.token_hex(8) if self.state == "ready" else None
+            seal = secrets.token_hex(8) if self._on_disk and self.state == "ready" else None
             try:
                 if seal:
                     with self._database.write() as db:
@@ -98,20 +118,18 @@ class IndexFollower:
                 return None
             seal = str(read_fact(db, _SEAL))
         self._indexed_model, self._copied = model_id, None
-        if not (seal.startswith(f"{model_id}:") and vector_index.is_sealed(self._folder, seal)):
+        if not (self._on_disk and seal.startswith(f"{model_id}:") and vector_index.is_sealed(self._folder, seal)):
             vector_index.discard(self._folder)
             self._copied = 0
         # From here the log moves on, so a copy of the folder as it is now must not pass for current later.
         with self._database.write() as db:
             break_seal(db)
-        self._index = VectorIndex(self._folder)
+        self._index = VectorIndex(self._folder if self._on_disk else None)
         return self._index
 
     def _copy(self, index: VectorIndex, after: int) -> bool:
         with self._database.read() as db:
-            # What is still in the log reaches the index by that way, once the copy is done.
-            settled = ~select(changes).where(changes.c.passage_id == vectors.c.passage_id).exists()
-            ids, block = vectors_after(db, self._indexed_model, after, 4 * _BATCH, settled)
+            ids, block = vectors_after(db, self._indexed_model, after, 4 * _BATCH, _SETTLED)
         index.add(ids, block)
         self._copied = ids[-1] if ids else None
         return True

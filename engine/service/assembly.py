@@ -28,7 +28,7 @@ def open_services(
 ) -> Iterator[Services]:
     """The caller must hold the home's lock."""
     with ExitStack() as stack:
-        database = stack.enter_context(closing(open_database(home)))
+        database = stack.enter_context(closing(open_database(home, settings.passphrase(home))))
         indexes = stack.enter_context(closing(Indexes(database, home.index, settings.embedder)))
         services = Services(settings, home, catalog or load_catalog(), clock, database, indexes, _collect_hooks())
         stack.callback(services.write_deferred)

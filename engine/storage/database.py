@@ -1,16 +1,19 @@
 """Transactions on the SQLite database, which holds the truth."""
 
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import Connection, create_engine, event
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import QueuePool
 
-from catalog.errors import RecalleryError, StorageError, UnavailableError
+from catalog.errors import UnavailableError
+from engine.storage import files
+from engine.storage.backup_files import write_backup
+from engine.storage.data_keys import Cipher
+from engine.storage.durable import replacing
+from engine.storage.turns import Gate, WriteTurn
 
 _PRAGMAS = (
     "journal_mode=WAL",
@@ -19,36 +22,28 @@ _PRAGMAS = (
     "secure_delete=ON",
     "journal_size_limit=16777216",
 )
-DAMAGED_HINT = "Nothing was changed. Move the file aside and put a backup in its place."
-
-
-class _WriteTurn:
-    """A lock that is handed to a waiting thread, where a plain one lets a busy writer take it straight back."""
-
-    def __init__(self) -> None:
-        self._queue = threading.Lock()
-        self._held = threading.Lock()
-
-    def __enter__(self) -> None:
-        with self._queue:
-            self._held.acquire()
-
-    def __exit__(self, *_: object) -> None:
-        self._held.release()
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, cipher: Cipher | None = None) -> None:
         self.path = path
-        self._turn = _WriteTurn()
-        # Parameters are memory text, which must not reach a log through an exception.
+        self.cipher = cipher
+        self._turn = WriteTurn()
+        self._gate = Gate()
         self._pool = create_engine(
-            "sqlite://", creator=self._connect, poolclass=QueuePool, pool_size=8, max_overflow=-1, hide_parameters=True
+            "sqlite://",
+            module=files.driver(cipher is not None),
+            creator=self._connect,
+            poolclass=QueuePool,
+            pool_size=8,
+            max_overflow=-1,
+            # Parameters are memory text, which must not reach a log through an exception.
+            hide_parameters=True,
         )
         event.listen(self._pool, "begin", _begin)
 
     def _connect(self) -> sqlite3.Connection:
-        connection = sqlite3.connect(self.path, timeout=20, isolation_level=None, check_same_thread=False)
+        connection = files.connect(self.path, self.cipher)
         for pragma in _PRAGMAS:
             connection.execute(f"PRAGMA {pragma}")
         # SQLite's own lower() knows only ASCII.
@@ -56,14 +51,25 @@ class Database:
         return connection
 
     @contextmanager
+    def _connection(self) -> Iterator[Connection]:
+        pool = self._pool.pool
+        try:
+            with files.translated(self.path), self._pool.connect() as db:
+                yield db
+        finally:
+            # Returned to a pool that was dropped meanwhile, it would keep the file open until it is collected.
+            if pool is not self._pool.pool:
+                pool.dispose()
+
+    @contextmanager
     def read(self) -> Iterator[Connection]:
-        with self._translated(), self._pool.connect() as db:
+        with self._gate, self._connection() as db:
             yield db
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """One writer at a time. The commit is on disk when the block ends."""
-        with self._translated(), self._turn, self._pool.connect() as db:
+        with self._gate, self._turn, self._connection() as db:
             yield db.execution_options(writing=True)
             db.commit()
 
@@ -75,7 +81,7 @@ class Database:
 
     def scrub(self) -> None:
         """Rewrites the file and empties its log, so that no deleted text lingers in either."""
-        with self._translated(), self._turn, closing(self._connect()) as connection:
+        with self._gate, self._turn, files.translated(self.path), closing(self._connect()) as connection:
             connection.execute("VACUUM")
             blocked, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if blocked:
@@ -89,10 +95,25 @@ class Database:
         self._pool.dispose()
 
     def copy_to(self, target: Path) -> None:
-        partial = target.with_name(target.name + ".partial")
-        with self._translated(), closing(self._connect()) as source, closing(sqlite3.connect(partial)) as copy:
-            source.backup(copy)
-        partial.replace(target)
+        """Makes a backup. Other calls go on reading and writing."""
+        # The open connection keeps the log in place, which tells the copy that the file is in use.
+        with self._gate, files.translated(self.path), closing(self._connect()) as connection:
+            connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
+            write_backup(self.path, self.cipher, target, self.cipher)
+
+    def rotate_key(self, key_file: Path, now: float) -> None:
+        """Rewrites an encrypted database under a new key, while other calls wait. Call outside any transaction."""
+        with self._gate.alone():
+            assert self.cipher is not None
+            self._pool.dispose()
+            files.fold_log(self.path, self.cipher)
+            new = self.cipher.ring.add_key(key_file, now)
+            try:
+                with replacing(self.path) as partial:
+                    files.copy(self.path, self.cipher, partial, new)
+            finally:
+                # A failure may come before or after the files change places.
+                self.cipher = new if files.key_id(self.path) == new.key.id else Cipher(new.ring, self.cipher.key)
 
     def size(self) -> int:
         return self.path.stat().st_size
@@ -100,27 +121,6 @@ class Database:
     def close(self) -> None:
         self._pool.dispose()
 
-    @contextmanager
-    def _translated(self) -> Iterator[None]:
-        try:
-            yield
-        except (DBAPIError, sqlite3.Error) as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
-            if translated := storage_error(cause, self.path):
-                raise translated from error
-            raise
-
 
 def _begin(db: Connection) -> None:
     db.exec_driver_sql("BEGIN IMMEDIATE" if db.get_execution_options().get("writing") else "BEGIN")
-
-
-def storage_error(cause: BaseException | None, path: Path) -> RecalleryError | None:
-    match getattr(cause, "sqlite_errorcode", 0) & 0xFF:
-        case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
-            return StorageError(f"The database {path} is damaged: {cause}.", hint=DAMAGED_HINT)
-        case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_CANTOPEN:
-            return StorageError(f"The database {path} cannot be written: {cause}. Earlier memories are intact.")
-        case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
-            return UnavailableError(f"Another program has locked the database {path}.", hint="Close that program.")
-    return None

@@ -1,61 +1,117 @@
 """Opens a home's database: creates, checks or migrates it, and never replaces one that it cannot read."""
 
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from catalog.errors import StorageError
-from engine.storage import schema
-from engine.storage.database import DAMAGED_HINT, Database, storage_error
+from catalog.errors import SettingsError, StorageError
+from engine.storage import files, schema
+from engine.storage.data_keys import Cipher, KeyRing, lost_keys
+from engine.storage.database import Database
+from engine.storage.durable import remove_partials, replacing
+from engine.storage.sql import count_rows
+from settings.encryption import KEY_HINT
 from settings.home import Home
 
 
-def open_database(home: Home) -> Database:
+def open_database(home: Home, passphrase: str | None = None) -> Database:
     if not home.database.exists():
-        _create(home.database)
-    found, known = _inspect(home.database), schema.format_versions()
-    if found not in known:
-        raise StorageError(
-            f"The database {home.database} has format {found}, and this Recallery reads formats up to {known[-1]}.",
-            hint="Upgrade Recallery. The file was not changed.",
-        )
-    database = Database(home.database)
-    if found != known[-1]:
-        home.backups.mkdir(mode=0o700, exist_ok=True)
-        database.copy_to(home.backups / f"format-{found}.db")
-        with database.write() as db:
-            schema.upgrade(db)
+        cipher = _create(home, passphrase)
+    elif passphrase and _was_never_used(home):
+        cipher = ring_of(home, passphrase).add_key(home.data_keys)
+        rewrite(home, None, cipher)
+    else:
+        cipher = unlock(home, passphrase)
+    found = readable_format(home.database, cipher)
+    for folder in (home.root, home.backups):
+        remove_partials(folder)
+    database = Database(home.database, cipher)
+    if found != schema.format_versions()[-1]:
+        with closing(database):
+            home.backups.mkdir(mode=0o700, exist_ok=True)
+            database.copy_to(home.backups / f"format-{found}.db")
+            migrate(database)
     return database
 
 
-def _create(path: Path) -> None:
-    """Built under another name, so that a file with the real name and no tables can only be a damaged one."""
-    if path.with_name(path.name + "-wal").exists():
+def unlock(home: Home, passphrase: str | None) -> Cipher | None:
+    """The key of the home's database. An error unless the passphrase, or the lack of one, suits it."""
+    key_id = files.key_id(home.database)
+    if key_id is None:
+        if passphrase:
+            raise not_encrypted(home)
+        return None
+    if passphrase is None:
+        if home.data_keys.exists():
+            raise needs_passphrase(home)
         raise StorageError(
-            f"The database {path} is missing, but its log is there.",
-            hint=f"Put the database back, or delete {path.name}-wal to start an empty store.",
+            f"The database {home.database} is damaged, or it is encrypted and {home.data_keys.name} is missing.",
+            hint=files.DAMAGED_HINT,
         )
-    partial = path.with_name(path.name + ".partial")
-    for leftover in path.parent.glob(partial.name + "*"):
-        leftover.unlink()
-    partial.touch(mode=0o600)
-    with closing(Database(partial)) as database, database.write() as db:
+    ring = KeyRing.load(home.data_keys, passphrase)
+    if key := ring.find(key_id):
+        return Cipher(ring, key)
+    raise lost_keys(f"The database {home.database} is damaged, or {home.data_keys} is not its own key file.")
+
+
+def not_encrypted(home: Home) -> SettingsError:
+    return SettingsError(
+        f"A passphrase is given, but the store in {home.root} is not encrypted.",
+        hint="`recallery encryption enable` encrypts it. Nothing was changed.",
+    )
+
+
+def needs_passphrase(home: Home) -> SettingsError:
+    return SettingsError(f"The store in {home.root} is encrypted, and no passphrase is set.", hint=KEY_HINT)
+
+
+def ring_of(home: Home, passphrase: str) -> KeyRing:
+    # Fails for want of the extra before any file is written.
+    files.driver(encrypted=True)
+    return KeyRing.load(home.data_keys, passphrase) if home.data_keys.exists() else KeyRing.new(passphrase)
+
+
+def readable_format(path: Path, cipher: Cipher | None, *, thorough: bool = False) -> str:
+    found, known = files.inspect(path, cipher, thorough=thorough), schema.format_versions()
+    if found not in known:
+        raise StorageError(
+            f"The database {path} has format {found}, and this Recallery reads formats up to {known[-1]}.",
+            hint="Upgrade Recallery. The file was not changed.",
+        )
+    return found
+
+
+def migrate(database: Database) -> None:
+    with database.write() as db:
         schema.upgrade(db)
-    partial.replace(path)
 
 
-def _inspect(path: Path) -> str:
-    """The format version, read without writing to the file."""
-    # SQLite would take an empty file for a new database, and delete the log beside it.
-    if path.stat().st_size == 0:
-        raise StorageError(f"The database {path} is damaged: the file is empty.", hint=DAMAGED_HINT)
-    try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
-            (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-            row = connection.execute("SELECT version_num FROM alembic_version").fetchone()
-    except sqlite3.Error as error:
-        foreign = StorageError(f"{path} is not a Recallery database: {error}.", hint=DAMAGED_HINT)
-        raise storage_error(error, path) or foreign from error
-    if verdict != "ok" or row is None:
-        raise StorageError(f"The database {path} is damaged: it fails SQLite's check.", hint=DAMAGED_HINT)
-    return str(row[0])
+def rewrite(home: Home, cipher: Cipher | None, new: Cipher) -> None:
+    """Puts the database, which must be closed, under a key that has been saved."""
+    files.fold_log(home.database, cipher)
+    with replacing(home.database) as partial:
+        files.copy(home.database, cipher, partial, new)
+
+
+def _create(home: Home, passphrase: str | None) -> Cipher | None:
+    """Built under another name, so that a file with the real name and no tables can only be a damaged one."""
+    if (log := files.log_of(home.database)).exists():
+        raise StorageError(
+            f"The database {home.database} is missing, but its log is there.",
+            hint=f"Put the database back, or delete {log.name} to start an empty store.",
+        )
+    if passphrase is None and home.data_keys.exists():
+        raise needs_passphrase(home)
+    cipher = ring_of(home, passphrase).add_key(home.data_keys) if passphrase else None
+    with replacing(home.database) as partial:
+        with closing(Database(partial, cipher)) as database:
+            migrate(database)
+        files.fold_log(partial, cipher)
+    return cipher
+
+
+def _was_never_used(home: Home) -> bool:
+    """A plain database with not one row is as good as none."""
+    if files.key_id(home.database) or files.inspect(home.database, None) != schema.format_versions()[-1]:
+        return False
+    with closing(Database(home.database)) as database, database.read() as db:
+        return not any(count_rows(db, table) for table in schema.all_tables().tables.values())

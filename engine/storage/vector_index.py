@@ -6,10 +6,13 @@ if it carries a seal: the checksums of its files, written after a clean close an
 
 import hashlib
 import json
+import secrets
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from engine.storage.vectors import Floats
 
@@ -17,21 +20,26 @@ if TYPE_CHECKING:
     from chromadb.api.models.Collection import Collection
 
 _SEAL = "seal.json"
+_PAGE = 10_000
+# Chroma scales each vector to unit length again, which shifts one that was stored in half precision.
+_ROUNDING = 2e-3
 
 
 class VectorIndex:
-    def __init__(self, folder: Path) -> None:
-        """Opens the folder as it is. Call `discard` first unless `is_sealed`."""
+    def __init__(self, folder: Path | None) -> None:
+        """Opens the folder as it is: call `discard` first unless `is_sealed`. With no folder, it lives in memory."""
         # Imported late: it takes a second, which no call should wait for.
         import chromadb
         from chromadb.config import Settings
 
         self._folder = folder
-        (folder / _SEAL).unlink(missing_ok=True)
         settings = Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
-        self._client = chromadb.PersistentClient(folder, settings)
+        if folder:
+            (folder / _SEAL).unlink(missing_ok=True)
+        self._client = chromadb.PersistentClient(folder, settings) if folder else chromadb.EphemeralClient(settings)
         self._collection: Collection = self._client.get_or_create_collection(
-            "memories",
+            # All the in-memory clients of a process share their collections.
+            "memories" if folder else f"memories-{secrets.token_hex(8)}",
             embedding_function=None,
             configuration={"hnsw": {"space": "cosine", "ef_construction": 200, "ef_search": 200, "num_threads": 1}},
         )
@@ -51,10 +59,25 @@ class VectorIndex:
     def count(self) -> int:
         return self._collection.count()
 
+    def ids(self) -> set[int]:
+        pages = (self._collection.get(limit=_PAGE, offset=at, include=[]) for at in range(0, self.count(), _PAGE))
+        return {int(passage) for page in pages for passage in page["ids"]}
+
+    def count_matching(self, passage_ids: Sequence[int], vectors: Floats) -> int:
+        """How many of the passages it holds with that very vector."""
+        wanted = dict(zip(map(str, passage_ids), vectors, strict=True))
+        held = self._collection.get(list(wanted), include=["embeddings"])
+        pairs = zip(held["ids"], np.asarray(held["embeddings"]), strict=True)
+        return sum(np.allclose(vector, wanted[passage], atol=_ROUNDING) for passage, vector in pairs)
+
     def close(self, seal: str | None) -> None:
         """With a `seal`, which the database also keeps, the folder can be used again with that same database."""
-        self._client.close()  # type: ignore[attr-defined]
-        if seal:
+        try:
+            if self._folder is None:
+                self._client.delete_collection(self._collection.name)
+        finally:
+            self._client.close()  # type: ignore[attr-defined]
+        if seal and self._folder:
             (self._folder / _SEAL).write_text(json.dumps({"seal": seal, "files": _checksums(self._folder)}))
 
 

@@ -1,0 +1,1 @@
+"""Making and restoring backups, and checking that a store is whole."""

@@ -1,0 +1,73 @@
+"""How the threads of an engine take turns at its database."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from catalog.errors import UnavailableError
+
+_DRAIN_SECONDS = 1.0
+_DRAIN_ATTEMPTS = 20
+
+
+class WriteTurn:
+    """A lock that is handed to a waiting thread, where a plain one lets a busy writer take it straight back."""
+
+    def __init__(self) -> None:
+        self._queue = threading.Lock()
+        self._held = threading.Lock()
+
+    def __enter__(self) -> None:
+        with self._queue:
+            self._held.acquire()
+
+    def __exit__(self, *_: object) -> None:
+        self._held.release()
+
+
+class _Depth(threading.local):
+    value = 0
+
+
+class Gate:
+    """Any number of threads may be inside, until one of them needs the file to itself."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._inside = 0
+        self._shut = False
+        self._depth = _Depth()
+
+    def __enter__(self) -> None:
+        with self._changed:
+            while self._shut and not self._depth.value:
+                self._changed.wait()
+            self._inside += 1
+        self._depth.value += 1
+
+    def __exit__(self, *_: object) -> None:
+        self._depth.value -= 1
+        with self._changed:
+            self._inside -= 1
+            if self._shut:
+                self._changed.notify_all()
+
+    @contextmanager
+    def alone(self) -> Iterator[None]:
+        """A thread inside may be waiting for one that is shut out, so the gate reopens between attempts."""
+        for _ in range(_DRAIN_ATTEMPTS):
+            with self._changed:
+                self._changed.wait_for(lambda: not self._shut)
+                self._shut = True
+                drained = self._changed.wait_for(lambda: not self._inside, _DRAIN_SECONDS)
+            try:
+                if drained:
+                    yield
+                    return
+            finally:
+                with self._changed:
+                    self._shut = False
+                    self._changed.notify_all()
+            time.sleep(_DRAIN_SECONDS / 4)
+        raise UnavailableError("A long call is using the database.", hint="Nothing was changed. Try again later.")

@@ -1,0 +1,1 @@
+from tests.stores import cheap_derivation  # noqa: F401

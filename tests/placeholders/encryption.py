@@ -1,0 +1,1 @@
+FEATURES = {"encryption": {"encryption_key": "seven herons wade at dusk"}}
