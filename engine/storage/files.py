@@ -81,7 +81,11 @@ def copy(source: Path, cipher: Cipher | None, target: Path, target_cipher: Ciphe
             written.execute("DETACH plain")
         else:
             with closing(connect(source, cipher, _read_only(source))) as read:
-                read.backup(written)
+                try:
+                    read.backup(written)
+                # SQLCipher's driver gives these errors no code to translate.
+                except driver(cipher is not None).OperationalError as error:
+                    raise StorageError(f"The copy {target} cannot be written: {error}.") from error
         written.execute("PRAGMA journal_mode=WAL").fetchall()
     inspect(target, target_cipher)
 
