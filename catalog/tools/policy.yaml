@@ -58,7 +58,7 @@ tools:
         type: array
         advanced: true
         description: The kinds to extract; empty for all
-        items: {type: string, enum: [person, organisation, place, technology, identifier, date, url]}
+        items: {type: string, enum: [person, organisation, place, technology, identifier, date, url, thing]}
       reads_per_minute: &limit {type: integer, minimum: 0, maximum: 1000000000000000, advanced: true, description: 0 for no limit}
       writes_per_minute: *limit
       max_memories: *limit

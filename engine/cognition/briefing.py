@@ -91,17 +91,19 @@ def _parts(ctx: Context) -> Reply:
     summaries = fresh(_first(ctx, 2, [is_summary], _m.seq.desc()), 2)
     since = [_m.seq > summaries[0].seq] if summaries else []
     due = fresh(attention.due_soonest(ctx, [~triggers.settled("due")], _ITEMS), _ITEMS)
-    latest = _first(ctx, _CANDIDATES, since, _m.seq.desc())
+    latest = _first(ctx, _CANDIDATES, [], _m.seq.desc())
+    unsummarised = [memory for memory in latest if not summaries or memory.seq > summaries[0].seq]
+    recent = fresh(unsummarised, 2 if summaries else 0)
     weighty = _first(ctx, _CANDIDATES, [], _m.importance.desc(), _m.seq.desc())
     key = fresh(_by_weight(ctx, [m for m in (*weighty, *latest) if m.source != "session_summary"]), 3)
-    recent = fresh(latest, _ITEMS)
+    recent += fresh(unsummarised, _ITEMS - len(recent))
     stale = fresh(attention.stalest(ctx, _ITEMS, where=[~triggers.settled("fading")]), 2)
     others: Reply = {}
     for hooks in ctx.services.hooks:
         others |= hooks.briefing(ctx) if hooks.briefing else {}
     return present(
         summaries=dated(summaries),
-        stored_since=count_rows(ctx.db, memories, *since, *_active(ctx)) if summaries and latest else None,
+        stored_since=count_rows(ctx.db, memories, *since, *_active(ctx)) if summaries and unsummarised else None,
         recent=[_entry(ctx, memory) for memory in recent],
         key=dated(key),
     ) | present(

@@ -1,6 +1,7 @@
 """A memory's strength, worked out when it is read, and the uses that it depends on."""
 
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, case, select
@@ -10,7 +11,7 @@ from engine.core.context import Context
 from engine.core.memory import Memory
 from engine.core.policy import Policy, policy_for
 from engine.decay.curves import strength
-from engine.storage.sql import upsert
+from engine.storage.sql import among, upsert
 from engine.storage.tables.insight import memory_uses
 from engine.storage.tables.memories import memories
 
@@ -45,7 +46,8 @@ class Policies(dict[str, Policy]):
 
 
 def states_of(ctx: Context, found: Sequence[Memory]) -> list[State]:
-    used, policies = _uses(ctx, found), Policies(ctx)
+    rows, policies = ctx.db.execute(_USES, {"seqs": [memory.seq for memory in found]}), Policies(ctx)
+    used = {seq: (uses, used_at) for seq, uses, used_at in rows}
     states = []
     for memory in found:
         uses, used_at = used.get(memory.seq, (0, memory.at))
@@ -69,22 +71,37 @@ def strengths(ctx: Context, query: Select[*tuple[Any, ...]]) -> dict[int, float]
     }
 
 
+class _Unsaved:
+    """Gathers uses, so that a burst of searches costs one write."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.uses: list[tuple[int, float]] = []
+
+
 def note_use(ctx: Context, used: Sequence[Memory]) -> None:
     """A read-only caller changes nothing, not even the ranking."""
     if used and ctx.caller.scope > Scope.READ:
-        ctx.defer(lambda later: _record(later, used))
+        unsaved = ctx.services.shared(_Unsaved)
+        with unsaved.lock:
+            if not unsaved.uses:
+                ctx.defer(_save_uses)
+            unsaved.uses.extend((memory.seq, ctx.now) for memory in used)
 
 
-def _record(ctx: Context, used: Sequence[Memory]) -> None:
-    before, policies = _uses(ctx, used), Policies(ctx)
-    rows = []
-    for memory in used:
-        uses, used_at = before.get(memory.seq, (0, 0.0))
-        if ctx.now - used_at >= _SAME_USE_SECONDS and policies[memory.namespace].reinforce_on_use:
-            rows.append({"memory_seq": memory.seq, "uses": uses + 1, "used_at": ctx.now})
-    upsert(ctx.db, memory_uses, rows)
-
-
-def _uses(ctx: Context, found: Sequence[Memory]) -> Mapping[int, tuple[int, float]]:
-    rows = ctx.db.execute(_USES, {"seqs": [memory.seq for memory in found]})
-    return {seq: (uses, used_at) for seq, uses, used_at in rows}
+def _save_uses(ctx: Context) -> None:
+    unsaved, policies = ctx.services.shared(_Unsaved), Policies(ctx)
+    with unsaved.lock:
+        new, unsaved.uses = unsaved.uses, []
+    known = select(_m.seq, _m.namespace, _u.uses, _u.used_at).select_from(WITH_USES)
+    counts = {
+        seq: (uses or 0, used_at or 0.0)
+        for seq, namespace, uses, used_at in ctx.db.execute(known.where(among(_m.seq, dict(new)))).all()
+        if policies[namespace].reinforce_on_use
+    }
+    rows = {}
+    for seq, at in new:
+        if seq in counts and at - counts[seq][1] >= _SAME_USE_SECONDS:
+            counts[seq] = (counts[seq][0] + 1, at)
+            rows[seq] = {"memory_seq": seq, "uses": counts[seq][0], "used_at": at}
+    upsert(ctx.db, memory_uses, list(rows.values()))

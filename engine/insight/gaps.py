@@ -18,7 +18,7 @@ from engine.core.replies import Page, present
 from engine.decay.curves import DAY
 from engine.indexing.passages import TO_EMBED, waiting
 from engine.insight.attention import own_namespace
-from engine.models.embedder import Vector
+from engine.models.embedder import Embedder, Vector
 from engine.recall.search import Search, search
 from engine.storage import keywords
 from engine.storage.sql import among
@@ -65,7 +65,7 @@ Group = Sequence[Gap]
 class _Vectors:
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.known: LRUCache[tuple[int, str], Vector] = LRUCache(10 * MOST_GAPS)
+        self.known: LRUCache[tuple[str, str], Vector] = LRUCache(10 * MOST_GAPS)
 
 
 def _telling_words(text: str) -> list[str]:
@@ -127,20 +127,24 @@ def _groups(found: Sequence[Gap], least: int) -> list[Group]:
     return sorted((group for group in groups.values() if _times(group) >= least), key=_times, reverse=True)
 
 
+def _vector(ctx: Context, embedder: Embedder, gap: Gap) -> Vector:
+    cache, key = ctx.services.shared(_Vectors), (embedder.fingerprint, gap.id)
+    with cache.lock:
+        if key not in cache.known:
+            cache.known[key] = embedder.embed(gap.question, query=True)
+        return cache.known[key]
+
+
 def _group_of(ctx: Context, gap: Gap, others: Sequence[Gap]) -> str:
     """That of its closest paraphrase, or else one of its own. Questions about different numbers stay apart."""
-    space, cache = ctx.services.indexes.space, ctx.services.shared(_Vectors)
+    space = ctx.services.indexes.space
     embedder = space.loading.model
 
     def likeness(other: Gap) -> float:
         if not embedder or (embedder.english_only and min(map(latin_share, (gap.question, other.question))) < 0.5):
             mine, theirs = set(gap.terms.split()), set(other.terms.split())
             return len(mine & theirs) / len(mine | theirs)
-        with cache.lock:
-            for one in (gap, other):
-                if (space.id, one.id) not in cache.known:
-                    cache.known[space.id, one.id] = embedder.embed(one.question, query=True)
-            cosine = float(cache.known[space.id, gap.id] @ cache.known[space.id, other.id])
+        cosine = float(_vector(ctx, embedder, gap) @ _vector(ctx, embedder, other))
         return (cosine - space.unrelated) / (1 - space.unrelated)
 
     close = [
@@ -172,9 +176,14 @@ def review(ctx: Context, dry_run: bool) -> int:
     found = _load(ctx)
     # A search would wait for the model and embed the queue, while this holds the turn to write.
     queued = ctx.db.scalar(waiting(TO_EMBED).offset(20).limit(1)) is not None
-    if not found or queued or not ctx.services.indexes.space.loading.model:
+    embedder = ctx.services.indexes.space.loading.model
+    if not found or queued or not embedder:
         return 0
-    for at in [at for at, gap in enumerate(found) if gap.group_id is None][:_GROUPED_PER_CYCLE]:
+    ungrouped = [at for at, gap in enumerate(found) if gap.group_id is None][:_GROUPED_PER_CYCLE]
+    for gap in found if ungrouped else ():
+        _vector(ctx, embedder, gap)
+        ctx.let_others_write()
+    for at in ungrouped:
         found[at] = replace(found[at], group_id=_group_of(ctx, found[at], found))
         if not dry_run:
             ctx.db.execute(update(gaps).where(_g.id == found[at].id).values(group_id=found[at].group_id))

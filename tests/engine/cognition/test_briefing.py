@@ -38,6 +38,16 @@ def test_each_memory_is_in_its_part_and_a_trigger_is_told_once(engine, clock):
     assert "triggers" not in engine.call("briefing")
 
 
+def test_what_followed_the_last_summary_is_recent_and_an_earlier_decision_is_key(engine):
+    decision = engine.store("We chose euros only.")
+    others = [engine.store(f"Invoice {n} was sent.") for n in range(5)]
+    engine.call("session_end", summary="Sent the invoices.")
+    later = engine.store("Refunds need a new column.", importance=0.9)
+    briefing = engine.call("briefing")
+    assert ids(briefing["recent"]) == [later]
+    assert ids(briefing["key"]) == [decision, others[4], others[3]]
+
+
 def test_long_texts_and_long_parts_from_other_domains_keep_to_the_budget(engine, clock):
     made = live_a_project(engine, clock, " 数据 and more" * 200)
     chores = [{"id": f"chore{n}", "title": "Sweep the yard " * 30} for n in range(50)]
