@@ -109,7 +109,7 @@ def _parts(ctx: Context) -> Reply:
     ) | present(
         **others,
         due=[_entry(ctx, memory, due=ctx.brief_time(memory.due)) for memory in due],
-        triggers=triggers.to_deliver(ctx, seen),
+        triggers=triggers.to_deliver(ctx, {memory.seq for memory in stale}),
         stale=dated(stale),
         gaps=gaps.most_asked(ctx),
         personality=personality.chosen_traits(ctx),

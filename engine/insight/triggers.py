@@ -123,13 +123,13 @@ def _ranked(ctx: Context, status: str) -> Select[*tuple[Any, ...]]:
     return listed.order_by(_t.urgency.desc(), _t.raised_at.desc(), _t.id)
 
 
-def to_deliver(ctx: Context, shown: Collection[int]) -> list[Reply]:
-    """For the briefing, which has shown some memories already and has a part of its own for what is due."""
+def to_deliver(ctx: Context, stale: Collection[int]) -> list[Reply]:
+    """For the briefing, which has parts of its own for what is due and for these stale memories."""
     rows = ctx.db.execute(_ranked(ctx, "pending").where(_t.kind != "due").limit(10))
     return [
         present(id=row.id, message=_message(ctx, row), namespace=ctx.foreign(row.namespace))
         for row in rows
-        if not (row.kind == "fading" and row.memory_seq in shown)
+        if not (row.kind == "fading" and row.memory_seq in stale)
     ]
 
 

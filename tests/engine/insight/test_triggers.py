@@ -42,6 +42,7 @@ def test_fading_cools_down_longer_when_dismissed_and_ends_with_use(engine, clock
     clock.advance(200 * DAY)
     (trigger,) = notice(engine)
     assert (trigger["kind"], trigger["memory_id"]) == ("fading", id)
+    assert engine.call("briefing")["triggers"] == [{"id": trigger["id"], "message": trigger["message"]}]
     for status, days in (("acknowledged", 45), ("dismissed", 180)):
         engine.call("trigger_update", id=trigger["id"], status=status)
         clock.advance((days - 1) * DAY)
