@@ -12,15 +12,18 @@ from engine.core.hooks import Results
 from engine.core.replies import present
 from engine.graph.edges import EDGES, Edge, distinct, load_edges
 from engine.graph.entities import Name, names_searched, possible_keys
-from engine.graph.vocabulary import GRAMMAR, ORDINARY, RELATIONS, words_of
+from engine.graph.vocabulary import GRAMMAR, RELATIONS, words_of
 from engine.storage.tables.graph import edges
-from engine.text.languages import stem
+from engine.text.languages import STOP_WORDS, stem
 
 _ANSWERS = 5
 _ASIDES = 3
 _QUERY_WORDS = 40
 _FILTERS = frozenset(field.name for field in fields(Filters))
 _GENERAL = frozenset(stem(word, "en") for word in GRAMMAR["general"].split())
+_FUNCTION_WORDS = STOP_WORDS["en"] - {"own"}
+# An edge says who or what, and never why.
+_UNANSWERED = frozenset(GRAMMAR["unanswered"].split())
 _e = edges.c
 _SEQS = bindparam("seqs", type_=BigInteger, expanding=True)
 _RELATIONS_OF = union(*(select(_e.relation).where(end.in_(_SEQS)) for end in (_e.source_seq, _e.target_seq)))
@@ -42,9 +45,7 @@ def add_relations(ctx: Context, results: Results) -> None:
         return
     named = {name.entity.seq for name in names}
     in_names = {word for name in names for word in name.key.split()}
-    # "own" is a function word, and also a relation.
-    rest = {stem(word, "en") for word in words if word not in in_names and (word not in ORDINARY or word == "own")}
-    rest -= _GENERAL
+    rest = {stem(word, "en") for word in words if word not in in_names and word not in _FUNCTION_WORDS} - _GENERAL
     fits = {name: _fit(name, rest, words) for name in ctx.db.scalars(_RELATIONS_OF, {"seqs": list(named)})}
     if not fits:
         return
@@ -66,13 +67,15 @@ def add_relations(ctx: Context, results: Results) -> None:
         explained = _cues(edge.relation)[1]
         ends = {word for name in names if name.entity in (edge.source, edge.target) for word in name.key.split()}
         left = len(rest - explained) + len(in_names - ends)
+        if "where" in words and not best:
+            return False
         return left == 0 or (best > 0 and joins(edge) and left <= 2)
 
     shown = distinct([*told, *found])[len(distinct(told)) :]
     shown.sort(key=lambda edge: (not joins(edge), not answers(edge), -edge.weight))
     if shown := shown[: _ANSWERS if best else _ASIDES]:
         results.extra["relations"] = [e.triple() | present(namespace=ctx.foreign(e.source.namespace)) for e in shown]
-    if any(answers(edge) for edge in (*shown, *told)):
+    if _UNANSWERED.isdisjoint(words) and any(answers(edge) for edge in (*shown, *told)):
         results.weak = False
 
 
@@ -84,15 +87,15 @@ def _outermost(names: Collection[Name]) -> list[Name]:
 @lru_cache(maxsize=4096)
 def _cues(relation: str) -> tuple[frozenset[str], frozenset[str]]:
     """The stems of a relation's own name, and those with the stems of the other words that ask for it."""
-    own = frozenset(stem(word, "en") for word in words_of(relation) if word not in ORDINARY or word == "own")
+    own = frozenset(stem(word, "en") for word in words_of(relation) if word not in _FUNCTION_WORDS)
     asks = RELATIONS[relation].asks.split() if relation in RELATIONS else ()
     return own, own | {stem(word, "en") for word in asks}
 
 
 def _fit(relation: str, asked: Collection[str], words: Collection[str]) -> int:
     own, every = _cues(relation)
-    if every.isdisjoint(asked):
-        return 0
     # What tells "where does she work" from "what does she work on".
     located = "where" in words and relation.endswith(("_at", "_in"))
+    if every.isdisjoint(asked):
+        return int(located and not asked)
     return 1 + 2 * len(own.intersection(asked)) + (located or relation.rpartition("_")[2] in words)

@@ -62,6 +62,7 @@ _PHRASE_WORD = re.compile(r"[\w-]{1,30}(?:'s)?")
 _AGAIN = re.compile(r"(?: v?[\d.]+)?(?:,? (?:and|but)|,) ")
 _ALIAS = re.compile(rf",? \(?(?:is )?(?:{_any(GRAMMAR['aliases'])}) [\"“]?")
 _SINCE = re.compile(r" since (\w+(?:[ -]\w+){0,2})")
+_COMPLEMENTS = frozenset(GRAMMAR["complements"].split())
 _LONGEST_PHRASE = 4
 
 
@@ -84,7 +85,10 @@ def read_claims(sentence: str, spots: Sequence[Spot], voices: Voices, written: d
             continue
         for target in _targets(sentence, match, spots, relation.phrases and verb.role != "passive"):
             done = target.end
-            ends = (target, subject) if verb.role == "passive" else (subject, target)
+            # A firm or a town may bear a person's name, but nobody works at a person.
+            placed = target.kind == "person" and relation.target != THING and match["verb"].endswith((" at", " in"))
+            other = replace(target, kind=relation.target) if placed else target
+            ends = (other, subject) if verb.role == "passive" else (subject, other)
             if claim := _claim(*ends, verb, denied=bool(match["denial"])):
                 yield replace(claim, since=_since(sentence, target.end, written))
 
@@ -105,7 +109,7 @@ def _claim(source: Spot, target: Spot, verb: _Verb, *, denied: bool) -> Claim | 
 
 
 def _subject(before: str, spots: Sequence[Spot], voices: Voices, relation: Relation) -> Spot | None:
-    if pronoun := _PRONOUN.search(before[-20:] if len(before) > 20 else before):
+    if pronoun := _PRONOUN.search(before[-20:]):
         return voices.speaker if pronoun["first"] else USER if pronoun["user"] else voices.last_person
     for found in spots:
         if found.end < len(before) and before[found.end :] in (" ", ", who ", ", which ", ") "):
@@ -139,7 +143,8 @@ def _phrase(sentence: str, start: int) -> Spot | None:
     for _ in range(_LONGEST_PHRASE + 1):
         word = _PHRASE_WORD.match(sentence, at)
         if not word or word[0].lower() in ORDINARY:
-            return Spot(start, end, sentence[start:end], THING) if end > start else None
+            whole = end > start and not (word and word[0] in _COMPLEMENTS)
+            return Spot(start, end, sentence[start:end], THING) if whole else None
         end = word.end()
         at = end + 1 if sentence[end : end + 1] == " " else len(sentence)
     return None

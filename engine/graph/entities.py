@@ -1,24 +1,27 @@
 """Entities and their names: finding, adding and joining them."""
 
-from collections.abc import Collection, Iterable, Sequence
+import threading
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from cachetools import LRUCache, cached
+from sqlalchemy import Select, Text, bindparam, delete, insert, or_, select, update
 
 from catalog.errors import InvalidArgumentError, NotFoundError, quoted
 from engine.core.context import Context
 from engine.core.ids import new_id
-from engine.graph.vocabulary import KNOWN, ORDINARY, THING, key_of
+from engine.graph.vocabulary import KNOWN, THING, key_of
 from engine.storage.sql import among, insert_missing
 from engine.storage.tables.graph import edges, entities, entity_names, mentions
+from engine.text.languages import STOP_WORDS
 
 _LONGEST_NAME = 6
 _MOST_WORDS = 400
 _e, _n = entities.c, entity_names.c
 _NAMED = select(_n.key, _n.origin, _e.seq, _e.namespace, _e.name, _e.kind).select_from(entity_names.join(entities))
-_BY_KEY = _NAMED.where(_n.key.in_(bindparam("keys", expanding=True)))
-_BY_KEY_IN_ONE = _BY_KEY.where(_n.namespace == bindparam("namespace"))
-_BY_SHORT_KEY = _NAMED.add_columns(_n.short_key).where(_n.short_key.in_(bindparam("keys", expanding=True)))
+_KEYS = bindparam("keys", type_=Text, expanding=True)
+_BY_KEY_IN_ONE = _NAMED.where(_n.key.in_(_KEYS), _n.namespace == bindparam("namespace"))
 _ADD = insert(entities).returning(_e.seq)
 _ADD_NAME = insert(entity_names)
 _USUAL_KEYS = {key_of(name): key_of(known.names[0]) for known in KNOWN.values() for name in known.names[1:]}
@@ -48,7 +51,7 @@ def possible_keys(words: Sequence[str]) -> set[str]:
     """The keys of the names that these words might hold."""
     words = words[:_MOST_WORDS]
     runs = (words[at : at + n] for at in range(len(words)) for n in range(1, min(_LONGEST_NAME, len(words) - at) + 1))
-    return {_USUAL_KEYS.get(key := " ".join(run), key) for run in runs if not ORDINARY.issuperset(run)}
+    return {_USUAL_KEYS.get(key := " ".join(run), key) for run in runs if not STOP_WORDS["en"].issuperset(run)}
 
 
 def names_in(ctx: Context, namespace: str, keys: Collection[str]) -> dict[str, Name]:
@@ -56,15 +59,28 @@ def names_in(ctx: Context, namespace: str, keys: Collection[str]) -> dict[str, N
     return {row[0]: Name(row[0], row[1], Entity(*row[2:])) for row in rows}
 
 
+def _scope(ctx: Context) -> Hashable:
+    searches = ctx.caller.searches
+    return ctx.asked_namespace, tuple(ctx.caller.patterns), None if searches is None else tuple(searches)
+
+
+# Building a statement takes longer than running this one.
+@cached(LRUCache(256), key=_scope, lock=threading.Lock())
+def _search_statement(ctx: Context) -> Select[*tuple[Any, ...]]:
+    named = or_(_n.key.in_(_KEYS), _n.short_key.in_(bindparam("words", expanding=True)))
+    return _NAMED.add_columns(_n.short_key).where(named, ctx.searched(_n.namespace))
+
+
 def names_searched(ctx: Context, keys: Collection[str]) -> list[Name]:
     """In the namespaces that the call searches. A first name finds the one person there who has it."""
-    mine = ctx.searched(_n.namespace)
-    rows = ctx.db.execute(_BY_KEY.where(mine), {"keys": list(keys)})
-    found = [Name(row[0], row[1], Entity(*row[2:])) for row in rows]
+    values = {"keys": list(keys), "words": [key for key in keys if " " not in key]}
+    rows = ctx.db.execute(_search_statement(ctx), values).all()
+    found = [Name(row[0], row[1], Entity(*row[2:6])) for row in rows if row[0] in keys]
     taken = {(name.entity.namespace, word) for name in found for word in name.key.split()}
     people: dict[tuple[str, str], set[Entity]] = {}
-    for row in ctx.db.execute(_BY_SHORT_KEY.where(mine), {"keys": [key for key in keys if " " not in key]}):
-        people.setdefault((row.namespace, row.short_key), set()).add(Entity(*row[2:6]))
+    for row in rows:
+        if row.short_key in keys:
+            people.setdefault((row.namespace, row.short_key), set()).add(Entity(*row[2:6]))
     unique = ((place, one) for place, one in people.items() if len(one) == 1 and place not in taken)
     return found + [Name(short, "found", one.pop()) for (_, short), one in unique]
 

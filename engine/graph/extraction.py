@@ -68,12 +68,15 @@ def read(text: str, written: datetime) -> Reading:
     for speaker, sentence in _sentences(text[:READ_CHARS]):
         spots = spot(sentence, written, spoken=speaker is not None)
         voice = USER if speaker is None else Spot(0, 0, speaker, "person")
+        claims = list(read_claims(sentence, spots, Voices(voice, last_person), written))
+        # A claim knows more of its target than the name alone tells.
+        targets = {claim.target.name: claim.target for claim in claims}
         for found in spots:
             if found.sure and (english or found.kind != THING):
-                reading.add(found)
+                reading.add(targets.get(found.name, found))
             else:
                 reading.unsure.add(key_of(found.name))
-        for claim in read_claims(sentence, spots, Voices(voice, last_person), written):
+        for claim in claims:
             if len(reading.claims) >= _MOST_CLAIMS:
                 break
             if (source := reading.add(claim.source)) and (target := reading.add(claim.target)):

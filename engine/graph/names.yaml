@@ -74,7 +74,7 @@ ordinary: >-
   october november december today tomorrow yesterday tonight now currently recently still already always never often
   sometimes usually later soon next last first however though although since unless without via per every everyone
   everybody everything someone somebody something anyone nobody nothing none no one many much several please maybe
-  perhaps note decision todo fyi update reminder warning important instead anymore daily weekly full-time part-time
+  perhaps note decision status summary context preference fact rule todo fyi update reminder warning important instead anymore daily weekly full-time part-time
   remotely alone together starting going well yet ask asked tell told met call email ping use using i'm i've i'd i'll
   it's that's we're we've you're don't let's
 

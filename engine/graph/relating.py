@@ -10,7 +10,7 @@ from engine.core.replies import present
 from engine.graph.deriving import given_name
 from engine.graph.edges import EDGES, edge_row, in_force, load_edges, touching
 from engine.graph.entities import require_entities
-from engine.graph.vocabulary import RELATIONS, Relation, relation_name, usual_relation
+from engine.graph.vocabulary import RELATIONS, Relation, relation_name
 from engine.storage.sql import among
 from engine.storage.tables.graph import edges
 
@@ -30,7 +30,7 @@ def relate(
     until: float | None = None,
 ) -> Reply:
     check_period(since, until)
-    relation, namespace = usual_relation(relation_name(relation)), ctx.namespace_to_write()
+    relation, namespace = relation_name(relation), ctx.namespace_to_write()
     known = RELATIONS.get(relation, Relation(()))
     start = given_name(ctx, namespace, source, "source", known.source).entity
     end = given_name(ctx, namespace, target, "target", known.target).entity
@@ -73,7 +73,7 @@ def unrelate(
     backwards = and_(_e.source_seq.in_(ends), _e.target_seq.in_(starts), _e.origin == "inferred")
     query = EDGES.where(or_(forwards, backwards))
     if relation is not None:
-        query = query.where(_e.relation == usual_relation(relation_name(relation)))
+        query = query.where(_e.relation == relation_name(relation))
     found = [edge for edge in load_edges(ctx, query, ctx.now) if edge.until is None or edge.until > ctx.now]
     if not found:
         raise NotFoundError(

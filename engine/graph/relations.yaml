@@ -69,4 +69,11 @@ aliases: [also known as, known as, aka, a.k.a., goes by, also called, nicknamed]
 prepositions: of for with to from by at in on about near like than
 
 # Words of a question that ask for nothing in particular.
-general: tell know remember show give list anything relation relationship related connected person people
+general: >-
+  tell know remember show give list anything everything relation relationship related connected person people now
+  currently still today please
+# Words of a question that no relation answers.
+unanswered: why when much many
+
+# A plain phrase that goes on with one of these is not whole without the rest.
+complements: of with between

@@ -53,19 +53,9 @@ def key_of(name: str) -> str:
 RELATIONS: Mapping[str, Relation] = {name: Relation(**spec) for name, spec in GRAMMAR["relations"].items()}
 _ENTRIES = [Known(kind, entry.strip().split("=")) for kind, text in NAMES["known"].items() for entry in text.split(",")]
 KNOWN: Mapping[str, Known] = {name.lower(): entry for entry in _ENTRIES for name in entry.names}
-_SYNONYMS = {
-    "_".join(phrase.replace("(s)", "s").removeprefix("is ").removeprefix("was ").split()): name
-    for name, relation in RELATIONS.items()
-    for phrase in relation.says
-}
 
 
 def relation_name(text: str) -> str:
-    if not (words := [word.lower() for word in text.replace("-", " ").split()]) or not words_of(text):
+    if not words_of(text):
         raise InvalidArgumentError("must have a letter or a digit in it.", field="relation")
-    return "_".join(words)
-
-
-def usual_relation(name: str) -> str:
-    """The known relation that a name means, such as works_at for works_for, or else the name."""
-    return _SYNONYMS.get(name.removeprefix("is_"), name)
+    return "_".join(text.lower().split())

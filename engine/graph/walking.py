@@ -13,7 +13,7 @@ from engine.core.replies import Page, present, preview
 from engine.graph.edges import in_force, touching
 from engine.graph.entities import require_entities
 from engine.graph.links import links_touching
-from engine.graph.vocabulary import relation_name, usual_relation
+from engine.graph.vocabulary import relation_name
 from engine.memory import records
 from engine.storage.sql import among
 from engine.storage.tables.graph import entities, mentions
@@ -122,7 +122,7 @@ def traverse(
     limit: int = 50,
 ) -> Reply:
     starts = _nodes(ctx, start, "start")
-    relation = relation and usual_relation(relation_name(relation))
+    relation = relation and relation_name(relation)
     if memories is None:
         memories = starts[0].kind == "memory" or relation == MENTIONS
     walked = list(_walk(ctx, starts, Route(depth, memories, relation, direction)))[page.offset :]

@@ -18,8 +18,22 @@ def test_a_question_gets_the_relation_that_answers_it(engine):
 
 def test_a_relation_that_does_not_answer_leaves_the_reply_weak(engine):
     relate(engine, "Alice", "owns", "billing migration")
-    for query in ("what is Alice's shoe size", "does Alice own a red bicycle"):
+    for query in ("what is Alice's shoe size", "Alice's email", "where is Alice", "does Alice own a red bicycle"):
         assert engine.call("recall", query=query)["weak"] is True
+
+
+def test_the_wording_chooses_among_an_entitys_relations(engine):
+    for relation, target in (("works at", "Initech"), ("works on", "search"), ("uses", "Vim"), ("mentors", "Bob")):
+        relate(engine, "Alice", relation, target)
+    asked = {
+        "where does Alice work": "Initech",
+        "what is Alice working on": "search",
+        "what does alice use": "Vim",
+        "who is Alice's employer": "Initech",
+        "who is Alice mentoring": "Bob",
+    }
+    for query, target in asked.items():
+        assert [edge["target"] for edge in engine.call("recall", query=query)["relations"]] == [target], query
 
 
 def test_a_claim_is_not_repeated_beside_its_memory(engine):

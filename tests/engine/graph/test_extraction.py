@@ -45,6 +45,7 @@ def test_claims(engine):
         "Alice uses Vim and Bob uses Emacs.": ["Alice uses Vim", "Bob uses Emacs"],
         "Bob no longer works at Initech.": ["Bob not works_at Initech"],
         "Ana: Hey Mel! I just moved to Oslo.": ["Ana lives_in Oslo"],
+        "Tom lives in Victoria.": ["Tom lives_in Victoria"],
         "I live in Lyon.": ["User lives_in Lyon"],
         "Priya Nair is new. She reports to Omar.": ["Priya Nair reports_to Omar"],
     }
@@ -62,6 +63,8 @@ def test_what_only_looks_like_a_claim(engine):
         "Caching leads to stale reads.",
         "Staging moved to Frankfurt.",
         "Bob uses Alice's laptop.",
+        "Elena owns the relationship with the bank.",
+        "Alice works for Bob.",
         "Nobody owns the backlog.",
     ]
     assert {text: claims(engine, text) for text in texts} == {text: [] for text in texts}
