@@ -3,8 +3,8 @@
 import typer
 
 from settings.encryption import KEY_HINT, remember_passphrase, remembered_passphrase
-from settings.model import Settings, load_settings
-from toolserver.cli.offline import ask_passphrase, run_offline
+from settings.model import Settings
+from toolserver.cli.offline import ask_passphrase, local_settings, run_offline
 from toolserver.cli.output import AsJson, err, out, plain, print_json, print_note
 
 commands = typer.Typer(name="encryption", help="Encrypt the store, and manage its passphrase.", no_args_is_help=True)
@@ -14,7 +14,7 @@ _WORKER = "engine.encryption"
 @commands.command()
 def enable(as_json: AsJson = False) -> None:
     """Encrypt the store and its backups, and delete the plain index. Asks for a passphrase if none is set."""
-    settings = load_settings()
+    settings = local_settings()
     passphrase = _configured(settings) or ask_passphrase("New passphrase", confirm=True)
     reply = run_offline(_WORKER, action="enable", passphrase=passphrase)
     if settings.uses_keyring:
@@ -32,7 +32,7 @@ def enable(as_json: AsJson = False) -> None:
 @commands.command()
 def change_passphrase(as_json: AsJson = False) -> None:
     """Change the passphrase, and the data key with it. Asks for the current one if none is set."""
-    settings = load_settings()
+    settings = local_settings()
     current = _configured(settings) or ask_passphrase("Current passphrase")
     new = ask_passphrase("New passphrase", confirm=True)
     reply = run_offline(_WORKER, action="change", passphrase=current, new_passphrase=new)
@@ -49,7 +49,7 @@ def change_passphrase(as_json: AsJson = False) -> None:
 @commands.command()
 def remember(as_json: AsJson = False) -> None:
     """Save the passphrase in the operating system's keyring, for RECALLERY_ENCRYPTION_KEYRING."""
-    home, passphrase = load_settings().files, ask_passphrase("Passphrase")
+    home, passphrase = local_settings().files, ask_passphrase("Passphrase")
     run_offline(_WORKER, action="check", passphrase=passphrase)
     remember_passphrase(home, passphrase)
     if as_json:

@@ -5,8 +5,19 @@ import json
 import subprocess
 import sys
 
-from catalog.errors import InvalidArgumentError, RecalleryError
+from catalog.errors import InvalidArgumentError, RecalleryError, SettingsError
 from catalog.values import Reply
+from settings.model import Settings, load_settings
+
+
+def local_settings() -> Settings:
+    settings = load_settings()
+    if settings.url:
+        raise SettingsError(
+            "This command works on a home's files, and RECALLERY_URL names a shared engine.",
+            hint="Run it where that engine runs, without RECALLERY_URL.",
+        )
+    return settings
 
 
 def run_offline(module: str, **request: str) -> Reply:

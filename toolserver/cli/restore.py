@@ -7,8 +7,7 @@ import typer
 
 from catalog.errors import NotFoundError
 from settings.home import Home
-from settings.model import load_settings
-from toolserver.cli.offline import ask_passphrase, run_offline
+from toolserver.cli.offline import ask_passphrase, local_settings, run_offline
 from toolserver.cli.output import AsJson, out, plain, print_json
 
 commands = typer.Typer()
@@ -21,7 +20,7 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Replace the store with a backup. The present store is kept as another backup."""
-    path = str(_find(load_settings().files, backup))
+    path = str(_find(local_settings().files, backup))
     reply = run_offline(_WORKER, backup=path)
     if reply.get("needs_passphrase"):
         reply = run_offline(_WORKER, backup=path, backup_passphrase=ask_passphrase("The backup's own passphrase"))

@@ -1,4 +1,5 @@
 import json
+import socket
 
 import anyio
 import pytest
@@ -52,3 +53,11 @@ async def test_restore_while_a_client_keeps_restarting_the_engine(installation):
             while True:
                 await call(client, "recall", query="herons")
         assert [hit["id"] for hit in (await call(client, "recall", query="herons"))["memories"]] == [kept]
+
+
+def test_a_client_of_a_shared_engine_does_not_change_its_own_home_by_mistake(installation):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        shared = {"url": f"http://127.0.0.1:{listener.getsockname()[1]}", "api_key": "unused"}
+        done = installation.run("encryption", "enable", input=PASSPHRASE, **shared)
+    assert "names a shared engine" in done.stderr
+    assert not installation.home.exists()
