@@ -1,0 +1,221 @@
+# Pairs of notes, as "older | newer". Written and labelled by a language model.
+# The rules were developed on these.
+conflicting:
+  - We use Python 3.11 | We upgraded to Python 3.12
+  - Staging listens on port 8443. | Staging listens on port 9443.
+  - Our team has six engineers. | There are 9 engineers on our team now.
+  - The rent is $1,800 a month. | Rent went up to $1,950 per month.
+  - I have two kids. | I have three children.
+  - The marketing budget is 40k. | The budget for marketing was cut to 25,000.
+  - The cluster runs Kubernetes 1.27. | Cluster is on Kubernetes 1.29 now.
+  - Max upload size is 10 MB. | Uploads are limited to 50 MB.
+  - The Pro plan costs 12 euros per seat. | The price of the Pro plan is now 15 euros per seat.
+  - Pull requests need two approvals. | A pull request only requires one approval.
+  - My phone number is 555-0142. | My new phone number is 555-0199.
+  - The office is on the third floor. | Our office moved to the 7th floor.
+  - Sprints last two weeks. | We switched to three-week sprints.
+  - The frontend is built with React 17. | Frontend now runs on React 18.
+  - The worker retries a failed job 3 times. | Failed jobs are retried five times by the worker.
+  - Free shipping starts at 50 dollars. | Free shipping now starts at $75.
+  - The design review is in room 204. | The design review has been moved to room 310.
+  - Node 18 is required for the build. | The build requires Node 20.
+  - Standup is at 9:30. | Stand-up moved to 10:15.
+  - The retro is on Fridays. | We hold the retro on Thursdays now.
+  - The grant report is due 2026-05-01. | Deadline for the grant report is 2026-06-15.
+  - Mum's birthday is June 12. | Mum's birthday is on the 21st of June.
+  - The lease ends in September. | Our lease expires in December.
+  - We release every Monday. | Releases go out on Wednesdays.
+  - The migration is planned for Q2. | The migration slipped to Q4.
+  - Payroll is run monthly. | Payroll is now processed weekly.
+  - Bin collection is on Wednesday. | Bins are collected on Mondays.
+  - The company was founded in 2014. | The company was founded in 2016.
+  - I drink coffee every morning. | I stopped drinking coffee.
+  - We use Jenkins for CI. | We no longer use Jenkins.
+  - The app supports Internet Explorer. | We dropped support for Internet Explorer.
+  - Lena eats meat. | Lena doesn't eat meat.
+  - The admin panel requires a VPN. | You don't need a VPN for the admin panel.
+  - Tom works at Siemens. | Tom left Siemens.
+  - Dogs are allowed in the office. | No dogs in the office.
+  - Maya is allergic to shellfish. | Turns out Maya isn't allergic to shellfish.
+  - We have a Netflix subscription. | We cancelled our Netflix subscription.
+  - Contractors can access the production database. | Contractors cannot access the production database.
+  - The checkout service depends on Redis. | Redis was removed from the checkout service.
+  - Olga manages the support team. | Olga no longer manages the support team.
+  - I go to the gym on Mondays. | I don't go to the gym any more.
+  - We ship to Canada. | We have stopped shipping to Canada.
+  - Sam speaks German. | Sam does not speak any German.
+  - Dark mode is enabled by default. | Dark mode is off by default.
+  - Two-factor authentication is optional. | Two-factor authentication is mandatory for everyone.
+  - I love cilantro. | I can't stand cilantro.
+  - The proposal was approved. | The board rejected the proposal.
+  - Remote work is allowed. | Remote work is now forbidden.
+  - Ines is single. | Ines got married.
+  - The payments API is synchronous. | The payments API is asynchronous now.
+  - The feature flag new_checkout is on. | We disabled the new_checkout feature flag.
+  - Kofi likes open-plan offices. | Kofi hates open-plan offices.
+  - Prices include VAT. | Prices exclude VAT.
+  - The plugin is compatible with Safari. | The plugin is incompatible with Safari.
+  - Alice lives in Berlin. | Alice moved to Lisbon.
+  - I work at Stripe. | I just started a new job at Figma.
+  - My manager is Dana. | I report to Felix now.
+  - Acme is headquartered in Austin. | Acme relocated its headquarters to Denver.
+  - Jon owns the billing service. | Mei took over the billing service.
+  - I live in Leeds. | I'm based in Hebden Bridge these days.
+  - My dog is called Biscuit. | My dog's name is Waffles.
+  - The project codename is Falcon. | The project has been renamed to Osprey.
+  - I drive a Honda Civic. | I drive a Tesla Model 3 now.
+  - Theo is married to Anna. | Theo's wife is Clara.
+  - Support email is help@acme.io. | The support email changed to care@acme.io.
+  - Yuki studies at Kyoto University. | Yuki transferred to Waseda.
+  - The offsite will be in Porto. | The offsite is going to be held in Seville.
+  - Ticket PAY-12 is assigned to Omar. | PAY-12 was reassigned to Grace.
+  - My doctor is Dr. Patel. | I switched doctors to Dr. Nguyen.
+  - Our accountant is Helen. | We hired Robert as our accountant, replacing Helen.
+  - We use PostgreSQL for the orders database. | The orders database was migrated to MySQL.
+  - My editor is Vim. | I switched to VS Code.
+  - The backend is written in Go. | We rewrote the backend in Rust.
+  - The team chats on Slack. | The team switched from Slack to Microsoft Teams.
+  - Indent with tabs. | Use spaces for indentation.
+  - My favourite colour is blue. | Green is my favourite colour.
+  - I'm vegetarian. | I've gone vegan.
+  - We track issues in Jira. | Issues are tracked in Linear.
+  - Production runs on AWS. | Production is on Google Cloud.
+  - The library is licensed under MIT. | The library was relicensed to Apache.
+  - Invoices are issued in euros. | We invoice in dollars now.
+  - Reply to the user in English. | The user wants replies in Spanish.
+  - Tests are written with Jest. | We replaced Jest with Vitest.
+  - The primary region is us-east-1. | Primary region is eu-west-2.
+  - Payments go through Stripe. | We process payments with Adyen.
+  - The car is red. | The car is silver.
+  - The queue is RabbitMQ. | We use Kafka as our queue.
+  - I commute by bus. | I commute by bike these days.
+  - The incident severity is low. | The incident severity is critical.
+  - Nadia's desk is in building A. | Nadia's desk is in building C.
+  - The cache TTL is 5 minutes. | Cache TTL changed from 5 minutes to 1 hour.
+  - Liam weighs 82 kg. | Liam is down to 76 kg.
+  - The thermostat is set to 19 degrees. | I keep the thermostat at 21 degrees.
+  - Deploys need approval from Nina. Rollbacks do not. | Deploys no longer need approval from Nina.
+  - The trial period is 14 days. | Trials now last 30 days.
+  - Der Server läuft auf Port 8080. | Der Server läuft auf Port 9090.
+  - Nous utilisons Docker. | Nous n'utilisons plus Docker.
+  - La reunión semanal es el lunes. | La reunión semanal es el jueves.
+  - The user prefers to be called Liz. | The user now wants to be called Beth.
+  - The meeting with the bank is confirmed. | The meeting with the bank was cancelled.
+  - The mobile app is built in Flutter. | We ported the mobile app to React Native.
+  - I bank with Barclays. | I now bank with Monzo.
+  - Docs are kept in Confluence. | All documentation lives in Notion now.
+  - The conference takes place in Vienna. | The conference venue changed to Prague.
+  - The search index is rebuilt daily. | We rebuild the search index once a week.
+  - Passwords must be at least 8 characters. | Minimum password length is 12 characters.
+  - I always take sugar in my tea. | I never take sugar in tea.
+  - Ahmed maintains the CLI. | The CLI's maintainer is Joyce.
+compatible:
+  - Staging listens on port 8443. | Production listens on port 443.
+  - The billing service uses Python 3.11. | The search service uses Python 3.12.
+  - My sister lives in Madrid. | My brother lives in Rome.
+  - The free plan allows 3 projects. | The Pro plan allows 50 projects.
+  - Standup is at 9:30. | Retro is at 15:00.
+  - Priya leads the platform team. | Marcus leads the mobile team.
+  - Room 12 has a projector. | Room 14 has a projector.
+  - Ticket PAY-12 is assigned to Omar. | Ticket PAY-13 is assigned to Grace.
+  - Lena eats meat. | Paul doesn't eat meat.
+  - Dark mode is enabled on staging. | Dark mode is disabled in production.
+  - I work at Stripe. | My wife works at Figma.
+  - The frontend is written in TypeScript. | The backend is written in Go.
+  - The London office has 40 desks. | The Paris office has 25 desks.
+  - Access tokens expire after 15 minutes. | Refresh tokens expire after 30 days.
+  - The minimum order is 10 units. | The maximum order is 500 units.
+  - My work laptop runs Windows. | My personal laptop runs Linux.
+  - The cat is 4 years old. | The dog is 9 years old.
+  - Admins can delete projects. | Guests cannot delete projects.
+  - Sprint 14 ends on Friday. | Sprint 15 ends on Thursday.
+  - The orders database is PostgreSQL. | The analytics database is ClickHouse.
+  - Flight BA117 leaves at 08:20. | Flight BA179 leaves at 18:05.
+  - "Step 1: install the dependencies. | Step 2: install the dependencies for the docs."
+  - Unit tests run on every commit. | End-to-end tests run nightly.
+  - Nginx listens on port 80. | Redis listens on port 6379.
+  - Breakfast is served at 7. | Dinner is served at 19:00.
+  - The small box weighs 2 kg. | The large box weighs 9 kg.
+  - Customer 88 prefers email. | Customer 93 prefers phone.
+  - Revenue in 2023 was 4 million. | Revenue in 2024 was 6 million.
+  - I used to work at Stripe. | I work at Figma.
+  - Q1 churn was 3%. | Q2 churn was 5%.
+  - In summer the pool is open. | In winter the pool is closed.
+  - Noor worked at Deloitte from 2015 to 2018. | Noor works at KPMG.
+  - Ran 5 km on Monday. | Ran 8 km on Thursday.
+  - The 2024 offsite was in Porto. | The 2025 offsite was in Seville.
+  - I grew up in Leeds. | I live in Bristol.
+  - The build failed yesterday. | The build passed today.
+  - Version 1 of the API used XML. | Version 2 of the API uses JSON.
+  - I drink coffee in the morning. | I don't drink coffee after 3pm.
+  - The backend was originally written in PHP. | The backend is written in Go.
+  - Deployed build 412 to production. | Deployed build 413 to production.
+  - Before the merger, Carla led the sales team. | Ben leads the sales team.
+  - Spent $40 on groceries. | Spent $65 on groceries.
+  - As a child Sam didn't like olives. | Sam likes olives.
+  - Met with Dana on Tuesday. | Met with Dana on Friday.
+  - Our team has six engineers. | There are 6 engineers on the team.
+  - Alice lives in Berlin. | Alice moved to Berlin.
+  - Standup is at 9:30. | Standup starts at 9:30 am.
+  - "The launch is on March 3. | Launch date: 3rd of March."
+  - Priya leads the platform team. | The platform team is led by Priya.
+  - I stopped drinking coffee. | I don't drink coffee anymore.
+  - The meeting is at 3pm. | The meeting is at 15:00.
+  - We use Python 3.12. | We use Python 3.12.4.
+  - I live in New York. | I live in NYC.
+  - Tom left Siemens. | Tom no longer works at Siemens.
+  - We migrated from MySQL to PostgreSQL. | Our database is PostgreSQL.
+  - Kofi hates open-plan offices. | Kofi doesn't like open-plan offices.
+  - Production runs on GCP. | Production is hosted on Google Cloud.
+  - The CEO of Nimbus is Carla Ortiz. | Carla is the CEO of Nimbus.
+  - The report is due 2026-05-01. | The report is due on May 1.
+  - I work at Stripe. | I am employed by Stripe Inc.
+  - The rate limit went from 100 to 500. | The rate limit is 500.
+  - We no longer use Jenkins. | We use GitHub Actions for CI.
+  - I like jazz. | I like techno.
+  - Sam speaks German. | Sam speaks French.
+  - We use PostgreSQL for orders. | We use Redis for caching.
+  - Alice works at Stripe. | Bob works at Stripe.
+  - I know Python. | I know Rust.
+  - The app supports Chrome. | The app supports Firefox.
+  - We ship to Canada. | We ship to Mexico.
+  - I play tennis on Saturdays. | I play chess on Sundays.
+  - I drink coffee. | I also drink tea.
+  - The gym is closed on Sundays. | The gym is open on Saturdays.
+  - The API returns 404 for unknown ids. | The API returns 429 when rate limited.
+  - The server has 8 cores. | The server has 32 GB of RAM.
+  - We use Python 3.11. | We might upgrade to Python 3.13 next year.
+  - Alice lives in Berlin. | Alice is thinking about moving to Lisbon.
+  - Nina is a designer. | Nina is a mother.
+  - Omar is in the book club. | Grace is in the book club.
+  - I love hiking. | I hate running.
+  - The flat has 2 bedrooms. | The flat has 1 bathroom.
+  - We use Docker. | We don't use Docker for local development.
+  - The project uses React. | The project uses TypeScript.
+  - The course costs 300 euros. | The course lasts 6 weeks.
+  - The launch is on March 3. | The launch party is on March 10.
+  - I bought a red scarf. | I bought a green scarf.
+  - The wiki is slow. | The wiki is outdated.
+  - Jon manages Kim. | Jon manages Lee.
+  - The user likes Italian food. | The user likes Thai food.
+  - If the cache is cold, the page takes 5 seconds. | The page takes 1 second.
+  - We evaluated MongoDB for orders. | We use PostgreSQL for orders.
+  - Rent is $1,800 a month. | The deposit is $3,600.
+  - Never commit secrets to the repo. | Commit small changes to the repo.
+  - The CLI runs on macOS. | The CLI also runs on Windows.
+  - Sam has been to Japan. | Sam has been to Peru.
+  - วันนี้ประชุมทีมตอนบ่าย | แมวของฉันชอบกินปลา
+  - 会议室在三楼 | 我喜欢喝绿茶
+  - Le serveur de test écoute sur le port 8080. | Le serveur de production écoute sur le port 443.
+  - Josh is a student. | Josh is not a morning person.
+  - Mia plays the violin. | Mia plays the piano.
+  - The office has a kitchen. | The office doesn't have a gym.
+  - Fixed a bug in the login page. | Found a bug in the signup page.
+  - Dana approved the budget. | Dana rejected the hiring plan.
+  - Coffee costs 3 euros. | Tea costs 2 euros.
+  - Call Mum on Sunday. | Call the plumber on Monday.
+  - Kim is taller than Lee. | Lee is shorter than Kim.
+  - My daughter is called Ivy. | My son is called Max.
+  - The retro is on Fridays. | The retro lasts 45 minutes.
+  - Nobody likes the new logo. | The new logo is blue.
+  - Liam went to Paris for a conference. | Liam lives in Dublin.

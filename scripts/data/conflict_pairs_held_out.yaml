@@ -1,0 +1,112 @@
+# Pairs of notes, as "older | newer". Written and labelled by a language model.
+# Kept aside while the rules were written.
+conflicting:
+  - The API rate limit is 100 requests per minute. | We raised the API rate limit to 500 requests a minute.
+  - Session tokens expire after 30 minutes. | Session tokens are valid for two hours.
+  - Logs are retained for 14 days. | We keep logs for a month.
+  - Hana is 34 years old. | Hana is 36.
+  - The connection pool size is 20. | Bumped the connection pool to 50.
+  - I take 20 mg of atorvastatin daily. | My atorvastatin dose was increased to 40 mg.
+  - Coverage must stay above 80%. | The coverage threshold is 90 percent.
+  - "The database timeout is set to 30s. | Database timeout: 5 seconds."
+  - The launch is on March 3. | The launch has been postponed to April 14.
+  - My dentist appointment is on Tuesday. | I rescheduled the dentist appointment to Friday.
+  - Backups run nightly. | Backups run every hour.
+  - The shop closes at 6pm. | The shop now closes at 8 pm.
+  - The flight to Oslo leaves at 07:40. | The Oslo flight departs at noon.
+  - Yoga class starts at seven. | Yoga class begins at 8.
+  - Ravi is on the on-call rotation. | Ravi is not on the on-call rotation anymore.
+  - I smoke. | I quit smoking last year.
+  - The user wants emojis in replies. | Never use emojis in replies to the user.
+  - I own a motorbike. | I sold my motorbike.
+  - I play tennis on weekends. | I gave up tennis.
+  - The warranty covers water damage. | Water damage is not covered by the warranty.
+  - The beta programme accepts new users. | The beta programme is no longer accepting new users.
+  - The repository is public. | We made the repository private.
+  - The nightly build is passing. | The nightly build is failing.
+  - The user prefers short answers. | The user likes long, detailed answers.
+  - The Berlin office is open. | We closed the Berlin office.
+  - The export tool is free. | The export tool is now paid.
+  - I'm a morning person. | I'm a night person.
+  - Priya leads the platform team. | The platform team is now led by Marcus.
+  - The CEO of Nimbus is Carla Ortiz. | Ben Huang is the new CEO of Nimbus.
+  - Noor works for Deloitte. | Noor joined KPMG.
+  - Our contact at Globex is Irene. | Pavel is now our contact at Globex.
+  - The default branch is master. | The default branch is now main.
+  - My favourite band is Radiohead. | Wilco is my favorite band.
+  - Config is stored in /etc/app/config.yaml. | The config now lives in /opt/app/settings.yaml.
+  - Sofia lives at 12 Elm Street. | Sofia's address is 48 Harbour Road.
+  - The site is hosted on Netlify. | We moved the site to Vercel.
+  - I use an iPhone. | I've moved over to Android.
+  - Carlos is a backend engineer. | Carlos is now a product manager.
+  - The package manager for the web repo is npm. | Use pnpm in the web repo.
+  - The user prefers tea. | The user prefers coffee.
+  - My laptop runs Ubuntu. | I installed Fedora on my laptop instead.
+  - The user's timezone is PST. | The user is in the CET timezone.
+  - Elif is a junior designer. | Elif was promoted to senior designer.
+  - The public API uses REST. | Our public API is GraphQL.
+  - The wedding has 120 guests. | We're expecting eighty-five guests at the wedding.
+  - The newsletter goes out on the first of the month. | The newsletter goes out on the 15th of the month.
+  - Mia is learning the violin. | Mia has quit the violin.
+  - Anna wohnt in Hamburg. | Anna wohnt in München.
+  - Our main supplier is Bolton Steel. | We changed our main supplier to Nordmet.
+  - Josh is a student. | Josh is no longer a student.
+  - The hotel booking is for 3 nights. | Extended the hotel booking to five nights.
+  - Emma's salary is 72,000. | Emma now earns 80,000.
+  - The staging server is up. | The staging server is down.
+  - The summarizer uses gpt-4o. | The summarizer was switched to claude-sonnet.
+compatible:
+  - Alice lives in Berlin. | Bob lives in Lisbon.
+  - The read timeout is 30 seconds. | The write timeout is 60 seconds.
+  - The iOS app is on version 4.2. | The Android app is on version 4.5.
+  - Invoice 1041 was paid. | Invoice 1042 was not paid.
+  - Server 1 has 16 GB of memory. | Server 2 has 64 GB of memory.
+  - Tom's birthday is March 4. | Eva's birthday is July 19.
+  - We use Python 3.12. | We use Node 20.
+  - Maya is allergic to shellfish. | Maya's son is not allergic to shellfish.
+  - The shop opens at 9am. | The shop closes at 6pm.
+  - Alice lives in Berlin. | Alice's parents live in Dresden.
+  - The docs repo is public. | The infra repo is private.
+  - Kim reports to Dana. | Lee reports to Felix.
+  - Berlin is the capital of Germany. | Paris is the capital of France.
+  - Alice lived in Berlin until 2019. | Alice lives in Lisbon.
+  - The shop closes at 6pm on weekdays. | The shop closes at 4pm on Saturdays.
+  - We had 200 signups in January. | We had 340 signups in February.
+  - Carlos was previously a backend engineer. | Carlos is a product manager.
+  - Last year the team had six engineers. | The team has nine engineers.
+  - Yuki was born in Osaka. | Yuki lives in Tokyo.
+  - I visited Rome in May. | I visited Athens in August.
+  - On Mondays I work from home. | On Thursdays I work from the office.
+  - The timeout is 60 seconds. | The timeout is one minute.
+  - We use Postgres. | We use PostgreSQL.
+  - Dark mode is disabled. | Dark mode is not enabled.
+  - The budget is 40k. | The budget is 40,000.
+  - Logs are kept for two weeks. | Logs are retained for 14 days.
+  - The repository is not public. | The repository is private.
+  - The upload limit is 1 GB. | The upload limit is 1024 MB.
+  - Backups run daily. | Backups run every 24 hours.
+  - Two-factor authentication is required. | Two-factor authentication is mandatory.
+  - Alice lives in Berlin. | Alice lives in Germany.
+  - Maya is allergic to shellfish. | Maya is allergic to pollen.
+  - Priya leads the platform team. | Priya leads the hiring committee.
+  - I have two cats. | I have three dogs.
+  - Alice lives in Berlin. | Alice is visiting Lisbon.
+  - Lena doesn't eat pork. | Lena eats chicken.
+  - Jon owns the billing service. | Mei contributes to the billing service.
+  - The retro is on Fridays. | Should we move the retro to Thursday?
+  - The library supports Python 3.10. | The library supports Python 3.12.
+  - Deploys are allowed on weekdays. | Deploys are not allowed on weekends.
+  - Theo is friends with Anna. | Theo is friends with Clara.
+  - Emma has a meeting on Monday. | Emma has a meeting on Wednesday.
+  - Ahmed reviewed PR 311. | Ahmed reviewed PR 318.
+  - Ines works at Spotify. | Ines works in Stockholm.
+  - The dog bit the postman. | The postman did not bite the dog.
+  - I am learning Spanish. | I am learning Japanese too.
+  - Hana is 34 years old. | Hana has worked here for 6 years.
+  - Anna wohnt in Hamburg. | Jonas wohnt in München.
+  - The train to Leeds takes 2 hours. | The train to York takes 3 hours.
+  - Acme has an office in Austin. | Acme has an office in Denver.
+  - Error 500 means the server crashed. | Error 503 means the server is overloaded.
+  - The hotel is 5 km from the airport. | The hotel is 1 km from the beach.
+  - Python 3.12 removed distutils. | Python 3.11 added tomllib.
+  - Redis is used for sessions. | Redis is not used for queues.
