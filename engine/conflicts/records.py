@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Select, and_, bindparam, func, or_, select
+from sqlalchemy import BindParameter, Select, and_, bindparam, func, or_, select
 
 from catalog.errors import NotFoundError, quoted
 from engine.core.context import EVERY_NAMESPACE, Context
@@ -61,7 +61,7 @@ def load(ctx: Context, query: Select[*tuple[Any, ...]], **parameters: object) ->
     return [Conflict(*row) for row in ctx.db.execute(query, {"now": ctx.now, **parameters})]
 
 
-_SEQS = bindparam("seqs", expanding=True)
+_SEQS: BindParameter[Sequence[int]] = bindparam("seqs", expanding=True)
 _INVOLVING = select_conflicts().where(or_(conflicts.c.older_seq.in_(_SEQS), conflicts.c.newer_seq.in_(_SEQS)))
 _SEQS_A_QUERY = 5000
 

@@ -109,6 +109,54 @@ conflicting:
   - Passwords must be at least 8 characters. | Minimum password length is 12 characters.
   - I always take sugar in my tea. | I never take sugar in tea.
   - Ahmed maintains the CLI. | The CLI's maintainer is Joyce.
+  - I live in Chicago. | I recently relocated to Seattle for work.
+  - Our deploy target is Heroku. | We've migrated everything over to Fly.io.
+  - The weekly sync happens on Monday at 10am. | The weekly sync has been moved to Wednesday at 2pm.
+  - Sarah is the tech lead for Project Atlas. | Mike has taken over as tech lead on Project Atlas.
+  - The user is vegetarian. | The user eats meat now and is no longer vegetarian.
+  - I prefer dark mode in my editor. | I've switched my editor to light mode.
+  - The API key rotates every 90 days. | API keys are now rotated every thirty days.
+  - We deploy on Fridays. | We never deploy on Fridays.
+  - Bob is a software engineer at Google. | Bob works at Meta now.
+  - My flight lands at 4:15 pm. | The flight now arrives at 6:40 pm.
+  - The project deadline is 15 November. | We pushed the project deadline back to 1 December.
+  - There are twelve people on the design team. | The design team has grown to 15 people.
+  - I usually wake up at 6am. | These days I get up at 7:30.
+  - The service is deployed in a single region. | The service is deployed in three regions.
+  - Our CI runs on CircleCI. | CI has been moved from CircleCI to Buildkite.
+  - Jane's favourite food is sushi. | Jane's favourite food is ramen.
+  - I take the train to work. | I no longer take the train to work, I cycle.
+  - The free tier includes 5 GB of storage. | Free tier storage was reduced to 2 GB.
+  - Meetings should be scheduled in the morning. | Meetings should be scheduled in the afternoon.
+  - Tom is responsible for the release process. | Responsibility for the release process passed to Ana.
+  - The database is backed up every six hours. | Database backups now happen hourly.
+  - We use Redis for caching. | Caching is handled by Memcached these days.
+  - The user's name is Robert. | The user goes by Bobby now.
+  - I'm training for a marathon. | I'm not training for the marathon any longer because of my knee.
+  - Our office is located at 5 King Street. | The office has moved to 90 Canal Road.
+  - The wifi password is sunflower. | The wifi password was changed to bluebird.
+  - Code review is required before merging. | Code review is no longer required before merging.
+  - The gym opens at 6 in the morning. | The gym opens at 5:30am.
+  - Dave is on the infrastructure team. | Dave transferred to the security team.
+  - The app stores sessions in cookies. | Sessions are no longer stored in cookies.
+  - The SLA promises 99.9% uptime. | Our uptime SLA is 99.95%.
+  - Maria is the product owner. | The product owner is now Luis.
+  - I rent a flat in Camden. | I moved to Brixton last month.
+  - The kids go to Oakwood School. | The kids switched to Riverside School.
+  - Auto-scaling is turned on for the web cluster. | We turned off auto-scaling for the web cluster.
+  - The team uses Yarn. | The team stopped using Yarn in favour of pnpm.
+  - Lisa is 29. | Lisa just turned 30.
+  - The contract runs until the end of 2026. | The contract has been extended to 2028.
+  - We bill customers annually. | Customers are billed every month.
+  - Our main database is Postgres 14. | We upgraded Postgres to version 16.
+  - The user prefers tabs over spaces. | The user prefers spaces over tabs.
+  - Parking is free for staff. | Staff now have to pay for parking.
+  - Peter works as a nurse. | Peter is a teacher now.
+  - The dashboard refreshes every 10 seconds. | The dashboard refresh interval is one minute.
+  - The model is trained with a batch size of 32. | We use a batch size of 64 to train the model.
+  - I have a cat named Luna. | My cat's name is Mochi.
+  - Logging is set to debug level. | Logging level is now warning.
+  - The team works remotely. | The team is back in the office and no longer works remotely.
 compatible:
   - Staging listens on port 8443. | Production listens on port 443.
   - The billing service uses Python 3.11. | The search service uses Python 3.12.
@@ -219,3 +267,45 @@ compatible:
   - The retro is on Fridays. | The retro lasts 45 minutes.
   - Nobody likes the new logo. | The new logo is blue.
   - Liam went to Paris for a conference. | Liam lives in Dublin.
+  - The weekly sync is on Monday. | The monthly sync is on Wednesday.
+  - Sarah is a tech lead. | Mike is a tech lead.
+  - I moved to Seattle. | I switched to Firefox.
+  - Bob works at Google. | Bob moved to London.
+  - We use Postgres for billing. | We switched to MongoDB for analytics.
+  - The billing service uses Python 3.11. | We upgraded the search service to Python 3.12.
+  - The API has 3 endpoints. | The API now has 40 tests.
+  - Jane's favourite food is sushi. | Jane's favourite drink is tea.
+  - The new laptop costs $2,000. | The old laptop cost $1,200.
+  - I stopped drinking coffee. | I drink tea.
+  - I stopped eating sugar. | Sugar is in the top cupboard.
+  - We removed the Redis cache. | Redis is an in-memory store.
+  - The wiki is slow. | The wiki is now searchable.
+  - Tom left the office early. | Tom likes the office.
+  - The meeting is on Tuesday. | The meeting is in Berlin.
+  - Alice moved to Lisbon in 2021. | Alice lives in Lisbon.
+  - Dave is on the infrastructure team. | Dave is on the football team.
+  - Service A listens on port 8001. | Service B listens on port 8002.
+  - The deadline for the abstract is May 1. | The deadline for the paper is June 1.
+  - The user likes Python. | The user likes Rust.
+  - My manager is Dana. | Dana's manager is Felix.
+  - The car is parked on level 3. | The car has 5 seats.
+  - Meeting note 12 about the budget. | Meeting note 13 about the budget.
+  - Lunch with Ana on Friday. | Lunch with Ben on Monday.
+  - The app is available in English. | The app is available in French.
+  - Peter is a nurse. | Peter's wife is a teacher now.
+  - We don't use MongoDB. | We use PostgreSQL.
+  - The rent was $1,500 in 2020. | The rent is $1,900.
+  - Our office in Paris has 20 people. | Our office in Rome has 8 people.
+  - The timeout for uploads is 60 seconds. | The timeout for downloads is now 30 seconds.
+  - I work at Stripe. | I joined a Pilates class.
+  - The team is using Figma. | The team is hiring in Berlin now.
+  - Lisa's son is 4. | Lisa is 30.
+  - The user prefers Python for scripting. | The user prefers Go for services.
+  - The user prefers dark mode. | The user now prefers short answers.
+  - My car is a Volvo. | My car is now insured.
+  - Fact number 1 is about lakes. | Fact number 2 is about lakes.
+  - The bug is in the parser. | The bug is not in the lexer.
+  - The hotel has a pool. | The hotel has no parking.
+  - Backups are stored in Frankfurt. | Backups are encrypted with AES-256.
+  - In 2022 the price was 10 euros. | The price is now 14 euros.
+  - The docs are on GitHub. | The docs are in Markdown.

@@ -1,0 +1,116 @@
+summary: Memories that contradict each other, and the words that reveal it
+tools:
+  conflict_list:
+    tier: power
+    effect: read
+    operation: conflicts.settling:browse
+    description: Pairs of memories that contradict each other. memory_ids is [older, newer].
+    arguments:
+      status: {type: string, enum: [open, resolved, dismissed, lapsed, all]}
+      id: {like: id, aliases: [conflict_id], advanced: true}
+      limit: {like: limit, advanced: true, description: Default 20}
+      namespace: &namespace {like: namespace, advanced: true}
+    groups: [page]
+    phrases:
+      - which notes contradict each other
+      - show inconsistent or outdated facts
+      - is anything I saved in disagreement
+      - list open contradictions
+    example: {}
+
+  conflict_resolve:
+    tier: power
+    effect: write
+    operation: conflicts.settling:resolve
+    description: Settle a conflict. keep_a keeps the older, keep_b the newer; the loser is superseded, not deleted.
+    arguments:
+      id: &id {like: id, required: true, aliases: [conflict_id]}
+      strategy: {type: string, enum: [keep_a, keep_b, keep_both, merge, dismiss], required: true}
+      content: {like: content, description: For merge}
+      allow_secret: {type: boolean, advanced: true, description: Save it even if it looks like a credential}
+    phrases:
+      - two notes disagree and the newer one is right
+      - choose which of two facts to keep
+      - settle a contradiction
+      - dismiss a false alarm because both are true
+      - combine two contradicting memories into one
+    example: {id: CONFLICT_ID, strategy: keep_b}
+
+  conflict_reclassify:
+    tier: power
+    effect: write
+    operation: conflicts.settling:reclassify
+    description: Change a conflict's kind, and learn it for the same two words. compatible means they never conflict.
+    arguments:
+      id: *id
+      kind: {type: string, enum: [number, date, negation, opposite, relation, category, compatible], required: true}
+      category: {like: label, description: For kind category}
+    phrases:
+      - this contradiction was labelled wrongly
+      - stop flagging these two words as contradicting
+      - change the type of a conflict
+      - teach the detector from a mistake
+    example: {id: CONFLICT_ID, kind: compatible}
+
+  conflict_auto_resolve:
+    tier: power
+    effect: write
+    bulk: true
+    operation: conflicts.settling:auto_resolve
+    description: Settle the conflicts whose newer memory plainly states a change.
+    arguments:
+      dry_run: {like: dry_run}
+      namespace: *namespace
+    phrases:
+      - clear all the obvious contradictions at once
+      - automatically retire outdated facts
+      - let newer information win in bulk
+      - work through the pile of conflicts for me
+    example: {}
+
+  category_list:
+    tier: power
+    effect: read
+    operation: conflicts.categories:browse
+    description: Sets of words that replace each other (databases, cities, roles). Name one to see its words.
+    arguments:
+      category: {like: label, aliases: [name]}
+      namespace: *namespace
+    groups: [page]
+    phrases:
+      - which words count as alternatives to each other
+      - show the vocabulary used to spot contradictions
+      - what mutually exclusive terms do you know
+      - list substitution categories
+    example: {category: databases}
+
+  category_learn:
+    tier: power
+    effect: write
+    operation: conflicts.categories:learn
+    description: Teach words that replace each other, so that swapping one for another is a conflict.
+    arguments:
+      category: &category {like: label, required: true, aliases: [name]}
+      words: {type: array, items: {like: label}, max_items: 200, required: true, aliases: [members]}
+      namespace: *namespace
+    phrases:
+      - these terms are mutually exclusive
+      - teach you our own alternatives so you notice changes
+      - add a word to a category
+      - a contradiction between two product names was missed
+    example: {category: release trains, words: [canary, steady, glacier]}
+
+  category_reset:
+    tier: power
+    effect: write
+    operation: conflicts.settling:reset_category
+    description: Drop the words taught to a category; built-in ones stay.
+    arguments:
+      category: *category
+      namespace: *namespace
+    phrases:
+      - unlearn the alternatives I taught
+      - put a word set back to its defaults
+      - remove a custom category
+      - taught terms cause false contradictions
+    example: {category: databases}

@@ -1,0 +1,214 @@
+"""Opens and closes conflicts as memories are written, and in upkeep for those that a write had no time for."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, replace
+from functools import lru_cache
+
+from sqlalchemy import insert, select, update
+
+from catalog.values import Reply
+from engine.conflicts import records
+from engine.conflicts.candidates import Finder, indexed
+from engine.conflicts.categories import STEP, lexicon_for, queue
+from engine.conflicts.claims import Claim, read_claims
+from engine.conflicts.comparison import Finding, contradiction
+from engine.conflicts.lexicon import Lexicon
+from engine.conflicts.records import Conflict
+from engine.core.context import Context
+from engine.core.ids import new_id
+from engine.core.memory import Change, Memory
+from engine.memory import backlog
+from engine.memory import records as memory_records
+from engine.storage.tables.conflicts import conflicts
+from engine.text.cues import speaker_of
+from engine.text.languages import detect_language
+
+COMPATIBLE = "compatible"
+# What one call checks before it replies. The rest waits for upkeep.
+_MEMORIES_AT_ONCE, _CLAIMS_AT_ONCE, _CHARACTERS_AT_ONCE = 25, 4, 1000
+_CLAIMS_IN_UPKEEP = 200
+# A memory that disagrees with more than this is one entry in a series, and the latest few say all there is to say.
+_RIVALS = 3
+
+
+@lru_cache(maxsize=4096)
+def _claims(text: str, lexicon: Lexicon, speaker: str | None) -> Sequence[Claim]:
+    return read_claims(text, lexicon, speaker)
+
+
+def forget_texts() -> None:
+    _claims.cache_clear()
+    indexed.cache_clear()
+
+
+def _speaker(memory: Memory) -> str | None:
+    return speaker_of(memory.content) if memory.type == "episodic" else None
+
+
+def _claims_of(memory: Memory, lexicon: Lexicon) -> Sequence[Claim]:
+    read = _claims if len(memory.content) <= _CHARACTERS_AT_ONCE else read_claims
+    return read(memory.content, lexicon, _speaker(memory))[:_CLAIMS_IN_UPKEEP]
+
+
+def in_order(one: Memory, other: Memory) -> tuple[Memory, Memory]:
+    return (one, other) if (one.at, one.seq) < (other.at, other.seq) else (other, one)
+
+
+def _is_news(claim: Claim) -> bool:
+    """Talk is loose with "now" and "got", so a turn of a chat must say more than that."""
+    return bool(claim.traits & {"replace", "ending", "place", "employer"}) or claim.denial == "no longer"
+
+
+def _judge(older: Memory, was: Iterable[Claim], newer: Memory, now: Sequence[Claim]) -> Finding | None:
+    # Episodes record what was so at their time, so only a stated change or a single-valued relation counts.
+    episodes = older.type == newer.type == "episodic" or _speaker(older) or _speaker(newer)
+    if _speaker(newer):
+        now = [claim for claim in now if _is_news(claim)]
+    for old in was:
+        for new in now:
+            finding = contradiction(old, new)
+            if finding and (not episodes or finding.succession or {"place", "employer"} & old.traits & new.traits):
+                return finding
+    return None
+
+
+def disagreement(older: Memory, newer: Memory, lexicon: Lexicon) -> Finding | None:
+    was, now = _claims_of(older, lexicon), _claims_of(newer, lexicon)
+    # A memory that also says what the other says is a wider account, not a rival.
+    said = {(claim.keys, claim.negated) for claim in was} & {(claim.keys, claim.negated) for claim in now}
+    was, now = ([claim for claim in claims if (claim.keys, claim.negated) not in said] for claims in (was, now))
+    return _judge(older, was, newer, now)
+
+
+class Detector:
+    """Serves one call, or one run of upkeep."""
+
+    def __init__(self, ctx: Context) -> None:
+        self._ctx = ctx
+        self._finders: dict[str, Finder] = {}
+
+    def finder(self, namespace: str) -> Finder:
+        if namespace not in self._finders:
+            self._finders[namespace] = Finder(self._ctx, namespace, lexicon_for(self._ctx, namespace))
+        return self._finders[namespace]
+
+    def rivals(self, memory: Memory, most_claims: int) -> list[tuple[Memory, Memory, Finding]]:
+        """As (older, newer, finding), the latest rival first."""
+        finder, suspects = self.finder(memory.namespace), set()
+        language = memory.lang or detect_language(memory.content[:_CHARACTERS_AT_ONCE].lower().split())
+        in_chat = _speaker(memory) is not None
+        for claim in _claims_of(memory, finder.lexicon)[:most_claims]:
+            if in_chat and not _is_news(claim):
+                continue
+            for passage in finder.near(claim, memory.seq, language):
+                theirs = _claims(passage.content, finder.lexicon, passage.speaker)
+                # Which is the newer is not known until the memory is loaded.
+                if any(contradiction(rival, claim) or contradiction(claim, rival) for rival in theirs):
+                    suspects.add(passage.seq)
+        others = memory_records.by_seq(self._ctx.db, suspects).values() if suspects else ()
+        found = []
+        for other in sorted(others, key=lambda m: (m.at, m.seq), reverse=True):
+            older, newer = in_order(other, memory)
+            if other.state_on(self._ctx.now) == "active" and (finding := disagreement(older, newer, finder.lexicon)):
+                found.append((older, newer, finding))
+        return found[:_RIVALS]
+
+    def unrecorded(self, memory: Memory, most_claims: int) -> list[tuple[Memory, Memory, Finding]]:
+        """The rivals that no conflict covers yet, with the kind that the user has taught for their words."""
+        found = self.rivals(memory, most_claims)
+        if not found:
+            return []
+        known = {(c.older_seq, c.newer_seq) for c in records.involving(self._ctx, [memory.seq]) if c.status != "lapsed"}
+        fresh = [(a, b, _as_taught(self._ctx, a.namespace, f)) for a, b, f in found if (a.seq, b.seq) not in known]
+        return [entry for entry in fresh if entry[2].kind != COMPATIBLE]
+
+
+def _as_taught(ctx: Context, namespace: str, finding: Finding) -> Finding:
+    if finding.kind in ("number", "date", "negation"):
+        # Their values mean nothing apart from their subject.
+        return finding
+    c, values = conflicts.c, {finding.older_value.lower(), finding.newer_value.lower()}
+    lessons = ctx.db.execute(select(c.kind, c.older_value, c.newer_value).where(c.taught, c.namespace == namespace))
+    return next(
+        (replace(finding, kind=kind) for kind, *pair in lessons if set(map(str.lower, pair)) == values), finding
+    )
+
+
+def _open(ctx: Context, older: Memory, newer: Memory, finding: Finding) -> str:
+    pair = {"older_seq": older.seq, "newer_seq": newer.seq}
+    state = {**asdict(finding), "status": "open", "strategy": None, "settled_at": None, "taught": False}
+    id: str | None = ctx.db.scalar(select(conflicts.c.id).filter_by(**pair))
+    if id is None:
+        id = new_id()
+        ctx.db.execute(
+            insert(conflicts), {"id": id, "namespace": newer.namespace, "created_at": ctx.now, **pair, **state}
+        )
+    else:
+        ctx.db.execute(update(conflicts).where(conflicts.c.id == id).values(state))
+    return id
+
+
+def set_status(ctx: Context, conflict: Conflict, status: str, strategy: str | None = None) -> None:
+    values = {"status": status, "strategy": strategy, "settled_at": ctx.now}
+    ctx.db.execute(update(conflicts).where(conflicts.c.id == conflict.id).values(values))
+
+
+def review(ctx: Context, known: Sequence[Conflict]) -> list[str]:
+    """Brings conflicts in line with their memories as they now are. Returns the ids of those that are open."""
+    live = [c for c in known if c.status != "dismissed" and c.strategy != "keep_both"]
+    found = memory_records.by_seq(ctx.db, [seq for c in live for seq in (c.older_seq, c.newer_seq)]) if live else {}
+    lexicons = {namespace: lexicon_for(ctx, namespace) for namespace in {c.namespace for c in live}}
+    still_open = []
+    for conflict in live:
+        older, newer = found[conflict.older_seq], found[conflict.newer_seq]
+        both_active = older.state_on(ctx.now) == newer.state_on(ctx.now) == "active"
+        finding = disagreement(older, newer, lexicons[conflict.namespace]) if both_active else None
+        if finding is None:
+            if conflict.status == "open":
+                set_status(ctx, conflict, "lapsed")
+        elif (finding := _as_taught(ctx, conflict.namespace, finding)).kind != COMPATIBLE:
+            unchanged = (finding.older_value, finding.newer_value) == (conflict.older_value, conflict.newer_value)
+            still_open.append(
+                conflict.id if unchanged and conflict.status == "open" else _open(ctx, older, newer, finding)
+            )
+    return still_open
+
+
+def check_changes(ctx: Context, changes: Sequence[Change]) -> list[tuple[str, Memory]]:
+    """The conflicts that the changes leave open, each as its id and the memory that was written."""
+    touched = [
+        c for c in changes if c.has_new_text or (c.before and _standing(ctx, c.before) != _standing(ctx, c.after))
+    ]
+    revised = {change.after.seq: change.after for change in touched if change.before}
+    known = {conflict.id: conflict for conflict in records.involving(ctx, list(revised))}
+    raised = [
+        (id, revised.get(known[id].newer_seq) or revised[known[id].older_seq]) for id in review(ctx, [*known.values()])
+    ]
+    detector, budget, waiting = Detector(ctx), _MEMORIES_AT_ONCE, []
+    for memory in (change.after for change in touched if change.after.state_on(ctx.now) == "active"):
+        if not budget or len(memory.content) > _CHARACTERS_AT_ONCE or _speaker(memory):
+            waiting.append(memory.seq)
+            continue
+        budget -= 1
+        raised += [(_open(ctx, *entry), memory) for entry in detector.unrecorded(memory, _CLAIMS_AT_ONCE)]
+        if len(_claims_of(memory, detector.finder(memory.namespace).lexicon)) > _CLAIMS_AT_ONCE:
+            waiting.append(memory.seq)
+    queue(ctx, waiting)
+    return raised
+
+
+def _standing(ctx: Context, memory: Memory) -> tuple[str, str]:
+    return memory.state_on(ctx.now), memory.type
+
+
+def find_conflicts(ctx: Context, dry_run: bool) -> Reply:
+    detector, pairs = Detector(ctx), set()
+    for batch in backlog.unseen(ctx, STEP, dry_run=dry_run):
+        for memory in batch:
+            for older, newer, finding in detector.unrecorded(memory, _CLAIMS_IN_UPKEEP):
+                pairs.add((older.seq, newer.seq))
+                if not dry_run:
+                    _open(ctx, older, newer, finding)
+        # Other calls write between two batches, and may teach or store what the remembered searches lack.
+        detector = Detector(ctx)
+    return {"conflicts_found": len(pairs)}

@@ -1,0 +1,95 @@
+"""How conflicts show in the replies of store, correct, recall, the briefing, memory_get and stats."""
+
+from collections.abc import Sequence
+
+from catalog.values import Reply
+from engine.conflicts import detection, records
+from engine.conflicts.categories import STEP
+from engine.core.context import Context
+from engine.core.hooks import Hooks, Results
+from engine.core.memory import Change, Memory
+from engine.core.replies import present, preview
+from engine.memory import records as memory_records
+from engine.storage.tables.conflicts import conflicts
+
+_SHOWN = 3
+_QUOTED_CHARS = 200
+# The tools whose caller has just asserted something, and should hear that it is disputed.
+_TOLD = ("store", "correct", "memory_restore", "conflict_resolve")
+
+
+def _report(ctx: Context, changes: Sequence[Change]) -> Reply | None:
+    raised = detection.check_changes(ctx, changes)
+    if not raised or ctx.tool is None or ctx.tool.name not in _TOLD:
+        return None
+    if len(raised) > _SHOWN:
+        ctx.notes.append(f"{len(raised) - _SHOWN} more conflicts; conflict_list has them.")
+    return {"conflicts": [_entry(ctx, id, written, len(changes) > 1) for id, written in raised[:_SHOWN]]}
+
+
+def _entry(ctx: Context, id: str, written: Memory, several: bool) -> Reply:
+    conflict = records.require(ctx, id)
+    other = memory_records.require(ctx, conflict.other_id(written.id))
+    # What was just asserted wins, unless it was stored as something that happened before the other.
+    backdated = written.id == conflict.older_id and written.revision == 1
+    keep = "keep_a" if written.id == conflict.older_id and not backdated else "keep_b"
+    call: Reply = {"name": "conflict_resolve", "arguments": {"id": id, "strategy": keep}}
+    return present(
+        id=id,
+        memory_id=other.id,
+        content=preview(other.content, _QUOTED_CHARS),
+        contradicts=written.id if several else None,
+        reason=conflict.reason,
+        resolve={"tool": "call_write_tool", "arguments": call},
+    )
+
+
+def _flag_hits(ctx: Context, results: Results) -> None:
+    if results.as_of is not None or not (disputed := records.open_conflicts_of(ctx, results.memories)):
+        return
+    at_hand = {memory.id: memory for memory in results.memories}
+    absent = {c.newer_seq for found in disputed.values() for c in found if c.newer_id not in at_hand}
+    if absent:
+        brought = list(memory_records.by_seq(ctx.db, absent).values())
+        at_hand |= {memory.id: memory for memory in brought}
+        disputed = {**disputed, **records.open_conflicts_of(ctx, brought)}
+    ordered: dict[str, Memory] = {}
+    for memory in results.memories:
+        # The hit gives its place to the newest of everything that outdates it.
+        line = [memory]
+        for member in line:
+            newer = {c.newer_id for c in disputed.get(member.id, ())} & at_hand.keys()
+            line += [at_hand[id] for id in newer - ordered.keys() - {known.id for known in line}]
+        ordered |= {m.id: m for m in sorted(line, key=lambda m: (m.at, m.seq), reverse=True)}
+    results.memories[:] = ordered.values()
+    for id, found in disputed.items():
+        # Being outdated is what a reader most needs to know of a hit.
+        conflict = next((c for c in found if c.older_id == id), found[0])
+        side = "newer" if conflict.older_id == id else "older"
+        results.marks[id]["conflict"] = {"id": conflict.id, side: conflict.other_id(id)}
+
+
+def _details(ctx: Context, memory: Memory) -> Reply:
+    found = records.open_conflicts_of(ctx, [memory]).get(memory.id, ())[:10]
+    return present(conflicts=[{"id": c.id, "memory_id": c.other_id(memory.id), "reason": c.reason} for c in found])
+
+
+def _briefing(ctx: Context) -> Reply:
+    query = records.select_conflicts().where(ctx.searched(conflicts.c.namespace), records.IS_OPEN)
+    latest = records.load(ctx, query.order_by(conflicts.c.created_at.desc(), conflicts.c.newer_seq.desc()).limit(1))
+    if not latest:
+        return {}
+    newer = memory_records.require(ctx, latest[0].newer_id)
+    shown: Reply = {"id": latest[0].id, "content": preview(newer.content, 50), "reason": preview(latest[0].reason, 36)}
+    return {"conflicts": {"open": records.count_open(ctx), "latest": shown}}
+
+
+HOOKS = Hooks(
+    on_change=_report,
+    on_purge=lambda ctx, texts: detection.forget_texts(),
+    on_results=_flag_hits,
+    upkeep={STEP: detection.find_conflicts},
+    details=_details,
+    briefing=_briefing,
+    stats=lambda ctx: {"open_conflicts": records.count_open(ctx)},
+)

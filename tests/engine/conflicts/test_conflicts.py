@@ -1,0 +1,210 @@
+from pathlib import Path
+
+import pytest
+
+from catalog.loader import read_yaml
+from catalog.values import size
+from tests.harness import DAY
+
+DATA = Path(__file__).parents[3] / "scripts" / "data"
+OLD, NEW = "Staging listens on port 8443.", "Staging listens on port 9443."
+
+
+def listed(engine, **arguments):
+    return [conflict["memory_ids"] for conflict in engine.call("conflict_list", **arguments)["conflicts"]]
+
+
+def found_by_think(engine, **arguments):
+    return engine.call("think", steps=["conflicts"], **arguments).get("conflicts_found", 0)
+
+
+def clash(engine, older=OLD, newer=NEW, **fields):
+    old = engine.store(older, **fields)
+    reply = engine.call("store", content=newer)
+    return reply["conflicts"][0]["id"], old, reply["id"]
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "reason"),
+    [
+        ("We use Python 3.11", "We upgraded to Python 3.12", "number: 3.11 vs 3.12"),
+        ("The retro is on Fridays.", "We hold the retro on Thursdays now.", "date: Fridays vs Thursdays"),
+        ("We use Jenkins.", "We no longer use Jenkins.", "negation: Jenkins vs no longer"),
+        ("The repository is public.", "We made the repo private.", "opposite: public vs private"),
+        ("Alice lives in Berlin.", "Alice moved to Lisbon.", "relation: Berlin vs Lisbon"),
+        ("My editor is Vim.", "I switched to VS Code.", "category: Vim vs VS Code"),
+    ],
+)
+def test_store_says_what_is_contradicted(engine, older, newer, reason):
+    first = engine.store(older)
+    (conflict,) = engine.call("store", content=newer)["conflicts"]
+    assert (conflict["memory_id"], conflict["content"], conflict["reason"]) == (first, older, reason)
+
+
+def test_other_namespaces_scripts_and_replacements_raise_nothing(engine):
+    old = engine.store(OLD)
+    engine.store(NEW, namespace="other")
+    engine.store(NEW, replaces=old)
+    for text in ("วันนี้ประชุมทีมตอนบ่าย", "แมวของฉันชอบกินปลา", "$", ", ; (", "not", "from to", '"a" OR ²', "9" * 400):
+        engine.store(text)
+    assert found_by_think(engine) == 0
+    assert listed(engine, status="all") == []
+
+
+def test_an_old_memory_is_found_behind_many_that_share_its_words(engine):
+    old = engine.store(OLD)
+    engine.call("store", memories=[{"content": f"Staging ticket T{n} mentions the port."} for n in range(40)])
+    engine.call("store", memories=[{"content": OLD, "at": f"{2000 + n}-01-01"} for n in range(20)], namespace="other")
+    assert [c["memory_id"] for c in engine.call("store", content=NEW)["conflicts"]] == [old]
+
+
+def test_think_checks_what_a_batch_a_long_text_and_a_chat_left(engine):
+    filler = [{"content": f"Ticket T{n} is about billing."} for n in range(30)]
+    assert "conflicts" not in engine.call("store", memories=[*filler, {"content": OLD}, {"content": NEW}])
+    engine.store("The retro is on Fridays.")
+    engine.store("Nothing of note happened. " * 60 + "The retro moved to Mondays.")
+    for turn in ("Ana: I live in Berlin.", "Ben: I live in Rome.", "Ana: Big news! I moved to Lisbon."):
+        engine.store(turn, type="episodic")
+    assert found_by_think(engine, dry_run=True) == 3
+    assert listed(engine) == []
+    assert found_by_think(engine) == 3
+    assert len(listed(engine)) == 3
+    assert found_by_think(engine) == 0
+
+
+def test_a_batch_reports_only_a_few(engine):
+    reply = engine.call(
+        "store", memories=[{"content": f"Server S{n} has {k} cores."} for n in range(8) for k in (4, 8)]
+    )
+    assert len(reply["conflicts"]) == 3
+    assert "5 more" in reply["note"]
+    first = engine.call("conflict_list", limit=5)
+    assert len(first["conflicts"]) + len(listed(engine, cursor=first["cursor"])) == 8
+
+
+def test_correcting_closes_and_opens(engine):
+    _, old, new = clash(engine)
+    assert "conflicts" not in engine.call("correct", id=old, content="Staging listens on 9443.")
+    assert listed(engine) == []
+    (conflict,) = engine.call("correct", id=old, content="Staging listens on port 7443.")["conflicts"]
+    assert conflict["resolve"]["arguments"]["arguments"]["strategy"] == "keep_a"
+    assert listed(engine, status="all") == [[old, new]]
+
+
+def test_forgetting_and_expiry_close(engine, clock):
+    _, old, new = clash(engine, ttl_seconds=DAY)
+    engine.call("forget", ids=[new])
+    assert listed(engine) == []
+    engine.call("memory_restore", id=new)
+    assert listed(engine) == [[old, new]]
+    clock.advance(2 * DAY)
+    assert listed(engine) == []
+    assert listed(engine, status="lapsed") == [[old, new]]
+
+
+def test_it_shows_in_recall_the_briefing_get_and_stats(engine):
+    _, old, new = clash(engine)
+    hits = engine.call("recall", query="8443", mode="keyword")["memories"]
+    assert [hit["id"] for hit in hits] == [new, old]
+    assert (hits[0]["conflict"]["older"], hits[1]["conflict"]["newer"]) == (old, new)
+    shown = engine.call("session_start")["briefing"]["conflicts"]
+    assert shown["open"] == engine.call("stats")["open_conflicts"] == 1
+    assert size(shown) <= 180
+    assert engine.call("memory_get", id=old)["conflicts"][0]["memory_id"] == new
+
+
+def test_the_newer_is_the_one_that_happened_later(engine):
+    current, earlier = engine.store(NEW), engine.store(OLD, at="2020-01-01")
+    assert listed(engine) == [[earlier, current]]
+
+
+def test_the_offered_call_settles_it_and_restore_reopens_it(engine):
+    old = engine.store(OLD, pinned=True)
+    reply = engine.call("store", content=NEW)
+    call = reply["conflicts"][0]["resolve"]["arguments"]
+    assert engine.call(call["name"], **call["arguments"])["superseded"] == [old]
+    assert engine.recall("staging port") == [reply["id"]]
+    assert engine.call("memory_get", id=reply["id"])["pinned"]
+    assert engine.refuse(call["name"], **call["arguments"]).field == "id"
+    assert engine.call("memory_restore", id=old)["conflicts"][0]["id"] == call["arguments"]["id"]
+    assert engine.call("conflict_resolve", id=call["arguments"]["id"], strategy="keep_a")["kept"] == old
+
+
+@pytest.mark.parametrize("strategy", ["dismiss", "keep_both"])
+def test_a_pair_left_standing_is_not_raised_again(engine, strategy):
+    id, old, _ = clash(engine)
+    engine.call("conflict_resolve", id=id, strategy=strategy)
+    engine.call("forget", ids=[old])
+    engine.call("memory_restore", id=old)
+    engine.call("correct", id=old, content="Staging listens on port 7443.")
+    assert listed(engine) == []
+
+
+def test_merge_supersedes_both(engine):
+    id, old, new = clash(engine, tags=["ops"])
+    assert engine.refuse("conflict_resolve", id=id, strategy="merge").field == "content"
+    reply = engine.call("conflict_resolve", id=id, strategy="merge", content="Staging listens on 8443 and 9443.")
+    assert reply["superseded"] == [old, new]
+    assert engine.recall("staging", tags=["ops"]) == [reply["kept"]]
+
+
+def test_auto_resolve_takes_only_stated_changes_that_lose_nothing(engine):
+    clash(engine)
+    clash(engine, "Alice lives in Berlin. She has a dog.", "Alice moved to Lisbon.")
+    _, old, _ = clash(engine, "We use Python 3.11", "We upgraded to Python 3.12")
+    assert engine.call("conflict_auto_resolve")["would_resolve"] == 1
+    assert len(listed(engine)) == 3
+    assert engine.call("conflict_auto_resolve", dry_run=False)["left_open"] == 2
+    assert engine.call("memory_get", id=old)["state"] == "superseded"
+
+
+def test_teaching_finds_old_pairs_and_reset_closes_them(engine):
+    pair = [engine.store("Builds go to canary."), engine.store("Builds go to glacier.")]
+    assert found_by_think(engine) == 0
+    assert engine.refuse("category_learn", category="trains", words=["canary", "the"]).field == "words"
+    assert engine.call("category_learn", category="Trains", words=["canary", "Glacier"])["learned"] == 2
+    assert engine.call("category_list", category="trains")["categories"][0]["taught_words"] == ["canary", "glacier"]
+    assert found_by_think(engine) == 1
+    assert listed(engine) == [pair]
+    assert engine.call("category_reset", category="trains")["conflicts_closed"] == 1
+    assert engine.refuse("category_list", category="trains").field == "category"
+
+
+def test_words_called_compatible_stop_conflicting(engine):
+    id, *_ = clash(engine, "The ledger uses MySQL.", "The ledger uses SQLite.")
+    engine.call("conflict_reclassify", id=id, kind="compatible")
+    engine.store("The shop uses SQLite.")
+    engine.store("The shop uses MySQL.")
+    assert listed(engine) == []
+    engine.call("conflict_reclassify", id=id, kind="opposite")
+    assert len(listed(engine)) == 1
+
+
+def test_a_category_learnt_from_a_conflict_goes_with_its_purge(engine):
+    id, old, _ = clash(engine, "Our supplier is Zorblat.", "Our supplier is Quuxly.")
+    assert engine.call("conflict_reclassify", id=id, kind="category", category="mills")["learned"] == 2
+    assert engine.call("category_list")["categories"][0] == {"name": "mills", "size": 2, "taught": 2}
+    engine.call("memory_purge", ids=[old])
+    assert engine.refuse("category_list", category="mills").field == "category"
+
+
+def test_a_limited_caller_cannot_reach_another_namespace(engine):
+    id, *_ = clash(engine, "We use Python 3.11", "We upgraded to Python 3.12")
+    guest = engine.as_caller(patterns=["team-*"], namespace="team-a")
+    assert listed(guest) == []
+    assert guest.refuse("conflict_list", id=id).field == "id"
+    assert guest.refuse("conflict_resolve", id=id, strategy="keep_b").field == "id"
+    assert guest.call("conflict_auto_resolve", dry_run=False)["resolved"] == 0
+
+
+@pytest.mark.slow
+def test_quality_on_the_held_out_pairs(engine):
+    flagged = {}
+    labelled = read_yaml(DATA / "conflict_pairs_held_out.yaml")
+    for label, lines in labelled.items():
+        for number, line in enumerate(lines):
+            for text in line.split(" | "):
+                engine.store(text, namespace=f"{label}-{number}")
+        flagged[label] = sum(bool(listed(engine, namespace=f"{label}-{n}")) for n in range(len(lines)))
+    assert flagged["conflicting"] / len(labelled["conflicting"]) >= 0.8
+    assert flagged["conflicting"] / sum(flagged.values()) >= 0.9
