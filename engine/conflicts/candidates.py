@@ -1,11 +1,11 @@
 """Finds, through the keyword index, the few passages that a claim could contradict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.conflicts.claims import Claim
 from engine.conflicts.lexicon import Lexicon
+from engine.conflicts.snapshot import Candidate, Snapshot, Word
 from engine.conflicts.tokens import Token
 from engine.core.context import Context
 from engine.storage.related import latest_related
@@ -16,18 +16,6 @@ _WITH_ALL, _WITH_ONE = 12, 8
 _SEARCHED_ALONE = 3
 _COMPARED = 8
 _STATES = ("live", "based", "work")
-
-# The spellings of one word, as the index has them.
-Word = tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Candidate:
-    seq: int
-    # Set for a turn of a chat.
-    speaker: str | None
-    terms: frozenset[str]
-    content: str
 
 
 @lru_cache(maxsize=4096)
@@ -41,7 +29,8 @@ def indexed(spellings: tuple[str, ...], language: str) -> Word:
 class Finder:
     """Searches one namespace. It remembers each search, so it serves one call or one batch of upkeep."""
 
-    def __init__(self, ctx: Context, namespace: str, lexicon: Lexicon) -> None:
+    def __init__(self, ctx: Context, namespace: str, lexicon: Lexicon, snapshot: Snapshot | None) -> None:
+        self._snapshot = snapshot
         self._ctx = ctx
         self._namespace = namespace
         self.lexicon = lexicon
@@ -52,8 +41,13 @@ class Finder:
         words = {token: word for token in claim.tokens if not token.quantity and (word := self._word(token, language))}
         rivals = [self._rivals(token, language) for token in words if token.categories and not token.in_subject]
         found: dict[tuple[int, str], Candidate] = {}
-        for search in _searches(claim, words, rivals[:1]):
-            found |= {(other.seq, other.content): other for other in self._search(search) if other.seq != seq}
+        exhausted: set[Word] = set()
+        for search in sorted(_searches(claim, words, rivals[:1]), key=len):
+            # Every passage with a rare word is already at hand, and searching for it with others would add none.
+            if exhausted.isdisjoint(search):
+                latest = self._search(search)
+                found |= {(other.seq, other.content): other for other in latest if other.seq != seq}
+                exhausted.update(search if len(search) == 1 and len(latest) < _WITH_ONE else ())
         wanted = [frozenset(" ".join(word).split()) for word in (*words.values(), *rivals)]
 
         def closeness(other: Candidate) -> tuple[float, int]:
@@ -69,11 +63,12 @@ class Finder:
 
     def _search(self, words: tuple[Word, ...]) -> list[Candidate]:
         if words not in self._found:
-            rows = latest_related(self._ctx.db, self._namespace, words, _WITH_ALL if len(words) > 1 else _WITH_ONE)
-            self._found[words] = [
-                Candidate(seq, speaker if type == "episodic" else None, frozenset(terms.split()), content)
-                for seq, type, speaker, terms, content in rows
-            ]
+            limit = _WITH_ALL if len(words) > 1 else _WITH_ONE
+            self._found[words] = (
+                self._snapshot.latest(words, limit)
+                if self._snapshot
+                else [Candidate.of(*row) for row in latest_related(self._ctx.db, self._namespace, words, limit)]
+            )
         return self._found[words]
 
 

@@ -12,6 +12,7 @@ _RELATIONS = frozenset({"single", "holder"})
 _OFTEN_UNSAID = frozenset({"attribute", "single", "holder", "light"})
 # How many words one claim may have that the other lacks, without and with a word of change.
 _SPARE, _SPARE_IN_A_CHANGE = 2, 4
+_MOST_DIFFERING = 4
 
 Tokens = Sequence[Token]
 
@@ -43,6 +44,10 @@ class _Pair:
 
 
 def contradiction(old: Claim, new: Claim) -> Finding | None:
+    # Most pairs are far apart, and this is much cheaper than finding out how.
+    common = len(old.keys & new.keys)
+    if min(len(old.keys), len(new.keys)) - common > _MOST_DIFFERING:
+        return None
     only_old, only_new = _lacking(old, new), _lacking(new, old)
     pair = _Pair(old, new, only_old, only_new, [token for token in old.tokens if token not in only_old])
     if "event" in pair.traits and not _timeless(pair):

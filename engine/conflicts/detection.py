@@ -1,6 +1,6 @@
 """Opens and closes conflicts as memories are written, and in upkeep for those that a write had no time for."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import lru_cache
 
@@ -14,6 +14,7 @@ from engine.conflicts.claims import Claim, read_claims
 from engine.conflicts.comparison import Finding, contradiction
 from engine.conflicts.lexicon import Lexicon
 from engine.conflicts.records import Conflict
+from engine.conflicts.snapshot import Snapshot, snapshots_for
 from engine.core.context import Context
 from engine.core.ids import new_id
 from engine.core.memory import Change, Memory
@@ -81,15 +82,18 @@ def disagreement(older: Memory, newer: Memory, lexicon: Lexicon) -> Finding | No
 
 
 class Detector:
-    """Serves one call, or one run of upkeep."""
+    """Serves one call, or one batch of upkeep."""
 
-    def __init__(self, ctx: Context) -> None:
+    def __init__(self, ctx: Context, snapshots: Mapping[str, Snapshot] | None = None) -> None:
+        self._snapshots = snapshots or {}
         self._ctx = ctx
         self._finders: dict[str, Finder] = {}
 
     def finder(self, namespace: str) -> Finder:
         if namespace not in self._finders:
-            self._finders[namespace] = Finder(self._ctx, namespace, lexicon_for(self._ctx, namespace))
+            self._finders[namespace] = Finder(
+                self._ctx, namespace, lexicon_for(self._ctx, namespace), self._snapshots.get(namespace)
+            )
         return self._finders[namespace]
 
     def rivals(self, memory: Memory, most_claims: int) -> list[tuple[Memory, Memory, Finding]]:
@@ -102,8 +106,8 @@ class Detector:
                 continue
             for passage in finder.near(claim, memory.seq, language):
                 theirs = _claims(passage.content, finder.lexicon, passage.speaker)
-                # Which is the newer is not known until the memory is loaded.
-                if any(contradiction(rival, claim) or contradiction(claim, rival) for rival in theirs):
+                earlier = (passage.at, passage.seq) < (memory.at, memory.seq)
+                if any(contradiction(rival, claim) if earlier else contradiction(claim, rival) for rival in theirs):
                     suspects.add(passage.seq)
         others = memory_records.by_seq(self._ctx.db, suspects).values() if suspects else ()
         found = []
@@ -202,13 +206,16 @@ def _standing(ctx: Context, memory: Memory) -> tuple[str, str]:
 
 
 def find_conflicts(ctx: Context, dry_run: bool) -> Reply:
-    detector, pairs = Detector(ctx), set()
+    snapshots, pairs = snapshots_for(ctx, STEP), set()
     for batch in backlog.unseen(ctx, STEP, dry_run=dry_run):
+        # Other calls write between two batches. A snapshot does not know what they stored or changed.
+        stale = {
+            m.namespace for m in batch if (s := snapshots.get(m.namespace)) and s.revisions.get(m.seq) != m.revision
+        }
+        detector = Detector(ctx, {name: snapshot for name, snapshot in snapshots.items() if name not in stale})
         for memory in batch:
             for older, newer, finding in detector.unrecorded(memory, _CLAIMS_IN_UPKEEP):
                 pairs.add((older.seq, newer.seq))
                 if not dry_run:
                     _open(ctx, older, newer, finding)
-        # Other calls write between two batches, and may teach or store what the remembered searches lack.
-        detector = Detector(ctx)
     return {"conflicts_found": len(pairs)}

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, text
 _SCANNED = 2000
 # CROSS JOIN fixes the order of the loops, so that the index is read only until the limit is met.
 _LATEST = text(f"""
-    SELECT m.seq, m.type, p.speaker, p.terms, substr(m.content, p.start + 1, p.stop - p.start) AS content
+    SELECT m.seq, m.at, m.type, p.speaker, p.terms, substr(m.content, p.start + 1, p.stop - p.start) AS content
     FROM (SELECT rowid FROM keyword_index WHERE keyword_index MATCH :terms ORDER BY rowid DESC LIMIT {_SCANNED}) AS hit
     CROSS JOIN passages AS p ON p.id = hit.rowid
     CROSS JOIN memories AS m ON m.seq = p.memory_seq

@@ -72,6 +72,13 @@ def test_think_checks_what_a_batch_a_long_text_and_a_chat_left(engine):
     assert found_by_think(engine) == 0
 
 
+def test_a_large_backlog_gives_the_same_answer(engine):
+    filler = [{"content": f"Staging ticket T{n} mentions the port."} for n in range(230)]
+    ids = engine.call("store", memories=[*filler[:30], {"content": OLD}, *filler[30:], {"content": NEW}])["ids"]
+    assert found_by_think(engine) == 1
+    assert listed(engine) == [[ids[30], ids[-1]]]
+
+
 def test_a_batch_reports_only_a_few(engine):
     reply = engine.call(
         "store", memories=[{"content": f"Server S{n} has {k} cores."} for n in range(8) for k in (4, 8)]
