@@ -27,7 +27,7 @@ tools:
         type: object
         description: 'By memory type, e.g. {"working":3600}'
         fields:
-          all: &ttl {type: integer, minimum: 1, maximum: 3153600000, advanced: true}
+          all: &ttl {type: integer, minimum: 0, maximum: 3153600000, advanced: true, description: 0 for none}
           semantic: *ttl
           episodic: *ttl
           procedural: *ttl

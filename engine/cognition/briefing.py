@@ -49,7 +49,10 @@ def briefing(ctx: Context) -> Reply:
 
 def _compose(ctx: Context) -> Reply:
     note_activity(ctx, remind=False)
-    rest = within(_parts(ctx), REST_BYTES)
+    others: Reply = {}
+    for hooks in ctx.services.hooks:
+        others |= hooks.briefing(ctx) if hooks.briefing else {}
+    rest = within(_parts(ctx, others), REST_BYTES, counted=others)
     shown: Any = rest.get("triggers")
     if shown and ctx.caller.scope > Scope.READ:
         ctx.defer(lambda later: triggers.mark_delivered(later, [trigger["id"] for trigger in shown]))
@@ -75,7 +78,7 @@ def _pinned(ctx: Context) -> Reply:
     return {"pinned": shown, "pinned_left_out": {"count": count, "ids": left_out[:_LEFT_OUT_IDS]}}
 
 
-def _parts(ctx: Context) -> Reply:
+def _parts(ctx: Context, others: Reply) -> Reply:
     """In order of priority. A memory appears in the first part that wants it."""
     seen: set[int] = set()
 
@@ -98,9 +101,6 @@ def _parts(ctx: Context) -> Reply:
     key = fresh(_by_weight(ctx, [m for m in (*weighty, *latest) if m.source != "session_summary"]), 3)
     recent += fresh(unsummarised, _ITEMS - len(recent))
     stale = fresh(attention.stalest(ctx, _ITEMS, where=[~triggers.settled("fading")]), 2)
-    others: Reply = {}
-    for hooks in ctx.services.hooks:
-        others |= hooks.briefing(ctx) if hooks.briefing else {}
     return present(
         summaries=dated(summaries),
         stored_since=count_rows(ctx.db, memories, *since, *_active(ctx)) if summaries and unsummarised else None,

@@ -1,6 +1,6 @@
 """Shares the briefing's few hundred tokens among its parts."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import zip_longest
 
 from catalog.values import Json, Reply, size
@@ -21,24 +21,35 @@ def shortened(value: Json, room: int) -> Json:
     return [shortened(member, room) for member in value] if isinstance(value, list) else value
 
 
-def within(parts: Reply, room: int) -> Reply:
-    """Texts shrink until the first item of every part fits. Then the lists take turns to add their next."""
+def within(parts: Reply, room: int, counted: Collection[str]) -> Reply:
+    """Texts shrink until the first item of every part fits. Then the lists take turns to add their next.
+
+    What a `counted` list loses is added to its `more_NAME`."""
+
+    def with_counts(shown: Reply) -> Reply:
+        counts: Reply = {}
+        for name in counted:
+            whole, kept, earlier = parts.get(name), shown.get(name), parts.get(f"more_{name}")
+            if isinstance(whole, list) and isinstance(kept, list) and len(kept) < len(whole):
+                counts[f"more_{name}"] = len(whole) - len(kept) + (earlier if isinstance(earlier, int) else 0)
+        return shown | counts
+
     for text_bytes in _TEXT_BYTES:
         cut = {name: _cut(name, part, text_bytes) for name, part in parts.items()}
         shown = {name: part[:1] if isinstance(part, list) else part for name, part in cut.items()}
-        if size(shown) <= room:
+        if size(with_counts(shown)) <= room:
             break
-    while size(shown) > room:
+    while size(with_counts(shown)) > room:
         shown.popitem()
     lists = {name: part for name, part in cut.items() if isinstance(part, list) and name in shown}
     full: set[str] = set()
     for turn in zip_longest(*([(name, part[:n]) for n in range(2, len(part) + 1)] for name, part in lists.items())):
         for name, longer in filter(None, turn):
-            if name not in full and size(shown | {name: longer}) <= room:
+            if name not in full and size(with_counts(shown | {name: longer})) <= room:
                 shown[name] = longer
             else:
                 full.add(name)
-    return shown
+    return with_counts(shown)
 
 
 def _cut(name: str, part: Json, text_bytes: int) -> Json:

@@ -8,8 +8,8 @@ from engine.insight import gaps, noticing
 
 def _on_purge(ctx: Context, texts: Sequence[str]) -> None:
     gaps.forget_quotes(ctx, texts)
-    # A briefing kept for retries can quote a text in these two parts without naming its memory.
-    blank_receipts(ctx.db, {"gaps", "triggers"})
+    # A briefing kept for retries can quote a text in a gap, trigger or conflict without naming its memory.
+    blank_receipts(ctx.db, {"briefing"})
 
 
 HOOKS = Hooks(
