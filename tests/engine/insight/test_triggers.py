@@ -103,3 +103,11 @@ def test_no_pattern_gap_or_kept_briefing_outlives_a_purge(engine, clock, home):
     engine.call("memory_purge", ids=ids)
     assert files_holding(home.root, "uibblewick") == []
     assert [gap["question"] for gap in engine.call("gap_list", min_asked=1)["gaps"]] == ["zebra pyjamas"]
+
+
+def test_piling_conflicts(engine):
+    for service, port in (("Staging", 8443), ("Grafana", 3000), ("Redis", 6379)):
+        assert notice(engine, kind="conflicts") == []
+        for number in (port, port + 1):
+            engine.store(f"{service} listens on port {number}.")
+    assert [trigger["message"] for trigger in notice(engine)] == ["3 conflicts are open; see conflict_list."]
