@@ -9,10 +9,13 @@ import json
 import secrets
 import shutil
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+from unittest.mock import patch
 
 import numpy as np
+from pydantic_settings import BaseSettings
 
 from engine.storage.vectors import Floats
 
@@ -28,12 +31,12 @@ _ROUNDING = 2e-3
 class VectorIndex:
     def __init__(self, folder: Path | None) -> None:
         """Opens the folder as it is: call `discard` first unless `is_sealed`. With no folder, it lives in memory."""
-        # Imported late: it takes a second, which no call should wait for.
+        _import_chroma()
         import chromadb
         from chromadb.config import Settings
 
         self._folder = folder
-        settings = Settings(anonymized_telemetry=False, _env_file=None)  # type: ignore[call-arg]
+        settings = Settings(anonymized_telemetry=False)
         if folder:
             (folder / _SEAL).unlink(missing_ok=True)
         self._client = chromadb.PersistentClient(folder, settings) if folder else chromadb.EphemeralClient(settings)
@@ -79,6 +82,20 @@ class VectorIndex:
             self._client.close()  # type: ignore[attr-defined]
         if seal and self._folder:
             (self._folder / _SEAL).write_text(json.dumps({"seal": seal, "files": _checksums(self._folder)}))
+
+
+@cache
+def _import_chroma() -> None:
+    """Late, because it takes a second. And blind to the user's environment: Chroma would read variables with names
+    as common as MIGRATIONS, from there and from a .env file, and fail on them or store the vectors elsewhere."""
+
+    def given_only(_cls: type, _settings: type, init_settings: object, **_others: object) -> tuple[object]:
+        return (init_settings,)
+
+    with patch.object(BaseSettings, "settings_customise_sources", classmethod(given_only)):
+        from chromadb.config import Settings
+
+    Settings.settings_customise_sources = classmethod(given_only)  # type: ignore[method-assign, assignment]
 
 
 def is_sealed(folder: Path, seal: str) -> bool:

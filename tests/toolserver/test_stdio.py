@@ -125,6 +125,7 @@ async def test_an_awkward_machine(installation, tmp_path):
     installation.home = tmp_path / "Søren 数据" / "my store"
     proxy = "http://127.0.0.1:1"
     installation.variables = {"PYTHONIOENCODING": "cp1252", "HTTP_PROXY": proxy, "ALL_PROXY": proxy, "NO_PROXY": ""}
+    installation.variables |= {"MIGRATIONS": "true", "CHROMA_API_IMPL": "something.Else"}
     installation.home.mkdir(parents=True)
     for folder in (tmp_path, installation.home):
         (folder / ".env").write_text("MIGRATIONS=true\nRECALLERY_PROFILE=nonsense\n")
