@@ -12,7 +12,7 @@ from engine.memory import writing
 from engine.storage.schema import all_tables
 from engine.storage.sql import count_rows
 from engine.storage.tables.memories import memories
-from engine.storage.tables.system import audit_log, namespaces
+from engine.storage.tables.system import audit_log, namespaces, policies
 
 
 def create(ctx: Context) -> Reply:
@@ -22,7 +22,7 @@ def create(ctx: Context) -> Reply:
 
 def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
     name = ctx.namespace
-    counts = {table: count_rows(ctx.db, table, table.c.namespace == name) for table in _namespaced_tables()}
+    counts = {table: count_rows(ctx.db, table, table.c.namespace == name) for table in _erasable(ctx)}
     held: Reply = {table.name: count for table, count in counts.items() if count}
     if not held and not count_rows(ctx.db, namespaces, namespaces.c.name == name):
         raise NotFoundError(f"there is no namespace {quoted(name)}.", field="namespace", hint="See namespace_list.")
@@ -55,7 +55,8 @@ def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
     return {"namespace": name, "deleted": held, **present(backups=None if is_pinned(ctx.caller) else backups)}
 
 
-def _namespaced_tables() -> list[Table]:
+def _erasable(ctx: Context) -> list[Table]:
     """Those that refer to others come first. The audit log has no text, and must outlive what it tells of."""
-    tables = reversed(all_tables().sorted_tables)
-    return [table for table in tables if "namespace" in table.c and table is not audit_log]
+    # A pinned admin may not lift the namespace's limits, and so not by deleting it either.
+    spared = {audit_log, policies} if is_pinned(ctx.caller) else {audit_log}
+    return [table for table in reversed(all_tables().sorted_tables) if "namespace" in table.c and table not in spared]

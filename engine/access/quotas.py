@@ -21,38 +21,48 @@ _TRUSTED_SECONDS = 60
 class _Usage:
     memories: int = 0
     bytes: int = 0
-    measured_at: float = 0.0
 
 
-class Ceilings(dict[str, _Usage]):
-    """Each namespace's last measurement plus all growth since. Only when that passes a quota is it measured again,
-    so a write does not cost more in a larger namespace. Used under the write lock."""
+@dataclass
+class _Ledger:
+    policy: Policy
+    read_at: float
+    # The last measurement plus all growth since. Only when this passes a quota is the namespace measured again,
+    # so a write does not cost more in a larger one.
+    ceiling: _Usage | None = None
+
+
+class Ledgers(dict[str, _Ledger]):
+    """By namespace. Used under the write lock, and cleared by every admin write, which may have changed a policy."""
 
 
 def check_quotas(ctx: Context, changes: Sequence[Change]) -> None:
-    ceilings = ctx.services.shared(Ceilings)
+    ledgers = ctx.services.shared(Ledgers)
     for namespace, growth in _growth(changes, ctx.now).items():
-        if growth.memories <= 0 and growth.bytes <= 0:
-            continue
-        ceiling = ceilings.pop(namespace, None)
-        # Upkeep must go on in a full namespace.
-        if ctx.tool is None or ctx.tool.name == "think":
-            continue
-        policy = policy_for(ctx.db, namespace)
-        if not (policy.max_memories or policy.max_bytes):
-            continue
-        if ceiling:
-            ceiling.memories += max(growth.memories, 0)
-            ceiling.bytes += max(growth.bytes, 0)
-        if not ceiling or abs(ctx.now - ceiling.measured_at) > _TRUSTED_SECONDS or _passed(policy, ceiling, growth):
-            ceiling = _measure(ctx, namespace)
-        if unit := _passed(policy, ceiling, growth):
-            raise TooLargeError(
-                f"The namespace {quoted(namespace)} would hold {getattr(ceiling, unit):,} {unit}, "
-                f"over its quota of {getattr(policy, f'max_{unit}'):,}. Nothing was saved.",
-                hint=f"forget what is no longer needed, or have an admin raise max_{unit} with policy_set.",
-            )
-        ceilings[namespace] = ceiling
+        ledger = ledgers.get(namespace)
+        if ledger is None or abs(ctx.now - ledger.read_at) > _TRUSTED_SECONDS:
+            ledger = ledgers[namespace] = _Ledger(policy_for(ctx.db, namespace), ctx.now)
+        if ledger.policy.max_memories or ledger.policy.max_bytes:
+            _charge(ctx, namespace, ledger, growth)
+
+
+def _charge(ctx: Context, namespace: str, ledger: _Ledger, growth: _Usage) -> None:
+    if ledger.ceiling:
+        ledger.ceiling.memories += max(growth.memories, 0)
+        ledger.ceiling.bytes += max(growth.bytes, 0)
+    # Upkeep must go on in a full namespace.
+    if ctx.tool is None or ctx.tool.name == "think":
+        return
+    if ledger.ceiling is None or _passed(ledger.policy, ledger.ceiling, growth):
+        ledger.ceiling = _measure(ctx, namespace)
+    if unit := _passed(ledger.policy, ledger.ceiling, growth):
+        # The measurement includes changes that are about to be rolled back.
+        held, ledger.ceiling = getattr(ledger.ceiling, unit), None
+        raise TooLargeError(
+            f"The namespace {quoted(namespace)} would hold {held:,} {unit}, "
+            f"over its quota of {getattr(ledger.policy, f'max_{unit}'):,}. Nothing was saved.",
+            hint=f"forget what is no longer needed, or have an admin raise max_{unit} with policy_set.",
+        )
 
 
 def _growth(changes: Sequence[Change], now: float) -> dict[str, _Usage]:
@@ -75,4 +85,4 @@ def _measure(ctx: Context, namespace: str) -> _Usage:
     kept = in_state("active", ctx.now) | memories.c.state.not_in(["active", "trash"])
     sums = select(func.count(), func.coalesce(func.sum(byte_length(memories.c.content)), 0))
     count, size = ctx.db.execute(sums.where(memories.c.namespace == namespace, kept)).one()
-    return _Usage(count, size, ctx.now)
+    return _Usage(count, size)

@@ -22,6 +22,8 @@ class _Undecided(Context):
 
     @property
     def namespace(self) -> str:
+        if self.asked_namespace != EVERY_NAMESPACE:
+            return super().namespace
         raise ForbiddenError(
             "is needed here, because this key may not use the default one.", field="namespace", hint=_CHOOSE_HINT
         )
@@ -80,8 +82,10 @@ def authorise_namespace(caller: Caller, tool: Tool, asked: str | None) -> Permit
         raise ForbiddenError(f"This caller may not use the namespace {quoted(asked)}.")
     if caller.permits(caller.namespace) or tool.name in ALWAYS_ANSWERED:
         return Permit(caller, asked)
-    # An operation may fall back on the default for a policy or a log, so it gets one within the key's reach.
-    confined = replace(caller, namespace=caller.patterns[0].removesuffix("*"))
+    # An operation may fall back on the default for a policy or a log, so it gets one within the key's reach:
+    # for choice one named after the key, which is the likeliest to be private.
+    nearest = min(caller.patterns, key=lambda pattern: not pattern.startswith(str(caller.name)))
+    confined = replace(caller, namespace=nearest.removesuffix("*"))
     if asked is not None:
         return Permit(confined, asked)
     if caller.namespace == DEFAULT_NAMESPACE and caller.searches is None:

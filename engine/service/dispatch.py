@@ -11,6 +11,7 @@ from catalog.validation import check_arguments
 from catalog.values import Json, Reply, with_notes
 from engine.access.holders import is_owner
 from engine.access.metrics import Meters
+from engine.access.quotas import Ledgers
 from engine.access.rates import check_rate
 from engine.access.trail import Event, Tally, log_write
 from engine.client.protocol import is_namespace
@@ -66,6 +67,8 @@ def _run(services: Services, caller: Caller, tool: Tool, given: Mapping[str, Jso
         reply = operation_of(tool)(ctx, **parameters)
         if writes:
             log_write(ctx, list(ctx.changes.values()), reply)
+        if writes and tool.tier == "admin":
+            services.shared(Ledgers).clear()
         ctx.settle()
         reply |= ctx.additions
         reply = with_notes(reply if "page" in parameters else fit(reply), ctx.notes)

@@ -128,6 +128,7 @@ def test_a_key_with_several_namespaces_is_never_guessed_for(engine, patterns):
     assert "writes_to" not in ana.call("whoami")
     memory = ana.store("Tea, not coffee.", namespace="team")
     assert ana.recall("tea") == [memory]
+    ana.call("think")
     assert ana.call("forget", ids=[memory])["forgotten"] == 1
 
 

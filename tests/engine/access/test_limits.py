@@ -1,9 +1,9 @@
 from engine.access import quotas
-from tests.engine.access.support import member, set_limits
+from tests.engine.access.support import member
 
 
 def test_each_key_has_its_own_rate_which_refills(engine, clock):
-    set_limits(engine, writes_per_minute=2)
+    engine.call("policy_set", writes_per_minute=2)
     ana, ben = member(engine, "ana"), member(engine, "ben")
     ana.store("One.")
     ana.store("Two.", namespace="elsewhere")
@@ -18,7 +18,7 @@ def test_each_key_has_its_own_rate_which_refills(engine, clock):
 
 
 def test_a_namespace_can_have_a_rate_of_its_own(engine):
-    set_limits(engine, "busy", reads_per_minute=1)
+    engine.call("policy_set", namespace="busy", reads_per_minute=1)
     ana = member(engine, "ana")
     ana.recall("tea", namespace="busy")
     assert ana.refuse("recall", query="tea", namespace="busy").status == 429
@@ -26,7 +26,7 @@ def test_a_namespace_can_have_a_rate_of_its_own(engine):
 
 
 def test_no_rate_locks_out_the_owner_an_admin_or_whoami(engine):
-    set_limits(engine, reads_per_minute=1, writes_per_minute=1)
+    engine.call("policy_set", reads_per_minute=1, writes_per_minute=1)
     admin = member(engine, "lead", scope="admin")
     for n in range(3):
         assert engine.store(f"Note {n}.")
@@ -35,7 +35,7 @@ def test_no_rate_locks_out_the_owner_an_admin_or_whoami(engine):
 
 
 def test_a_full_namespace_refuses_a_batch_whole_until_room_is_made(engine):
-    set_limits(engine, max_memories=2)
+    engine.call("policy_set", max_memories=2)
     first = engine.store("One.")
     refusal = engine.refuse("store", memories=["Two.", "Three."])
     assert refusal.status == 413
@@ -51,18 +51,18 @@ def test_a_full_namespace_refuses_a_batch_whole_until_room_is_made(engine):
 
 def test_a_namespace_over_its_bytes_can_still_shrink(engine):
     memory = engine.store("é" * 30)
-    set_limits(engine, "default", max_bytes=40)
+    engine.call("policy_set", namespace="default", max_bytes=40)
     assert "61 bytes" in engine.refuse("store", content="x").message
     engine.call("correct", id=memory, content="é" * 25)
     assert engine.refuse("correct", id=memory, content="é" * 26).status == 413
 
 
 def test_what_was_stored_while_a_quota_was_lifted_counts(engine):
-    set_limits(engine, max_memories=3)
+    engine.call("policy_set", max_memories=3)
     engine.store("One.")
-    set_limits(engine)
+    engine.call("policy_set", max_memories=0)
     engine.call("store", memories=["Two.", "Three."])
-    set_limits(engine, max_memories=3)
+    engine.call("policy_set", max_memories=3)
     assert engine.refuse("store", content="Four.").status == 413
 
 
@@ -71,7 +71,16 @@ def test_a_namespace_is_not_measured_for_each_write(engine, monkeypatch):
     monkeypatch.setattr(quotas, "_measure", lambda *given: measured.append(1) or measure(*given))
     engine.store("No quota yet.")
     assert not measured
-    set_limits(engine, max_memories=100)
+    engine.call("policy_set", max_memories=100)
     for n in range(5):
         engine.store(f"Note {n}.")
     assert len(measured) == 1
+
+
+def test_deleting_a_namespace_does_not_rid_its_admin_of_the_quota(engine):
+    engine.call("policy_set", namespace="team", max_memories=1)
+    lead = member(engine, "lead", scope="admin", namespaces=["team"])
+    lead.store("One.")
+    lead.call("namespace_delete", namespace="team", dry_run=False)
+    lead.store("Two.")
+    assert lead.refuse("store", content="Three.").status == 413
