@@ -54,7 +54,8 @@ def _run(services: Services, caller: Caller, tool: Tool, given: Mapping[str, Jso
     key = str(arguments.get("idempotency_key") or key or "")
     receipt = Receipt.of(key, caller.name, namespace, tool.name, arguments) if writes and key else None
     # The everyday calls do not wait for what earlier reads deferred. Any other may be about to report on it.
-    if not tool.always_load:
+    # On a shared engine something is always deferred, and a key's core reads would queue behind every writer.
+    if not (tool.always_load or (tool.tier == "core" and not writes and not is_owner(caller))):
         with suppress(StorageError):
             services.write_deferred()
 
