@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from sqlalchemy import Row, select
+from sqlalchemy import Row, select, tuple_
 
 from catalog.values import Reply
 from engine.access.holders import OWNER, is_pinned
 from engine.access.trail import write_tally
 from engine.core.context import EVERY_NAMESPACE, Context
 from engine.core.filters import check_period
-from engine.core.replies import Page, present
+from engine.core.replies import Page, bad_cursor, present
 from engine.storage.tables.system import audit_log
 
 # A request with no valid key has no caller either, and is not the owner's.
@@ -45,8 +45,13 @@ def query(
     if until is not None:
         where.append(log.at <= until)
     if page.cursor is not None:
-        where.append(log.seq < page.offset)
-    rows = ctx.db.execute(select(audit_log).where(*where).order_by(log.seq.desc()).limit(limit + 1)).all()
+        last_at = ctx.db.scalar(select(log.at).where(log.seq == page.offset))
+        if last_at is None:
+            raise bad_cursor()
+        where.append(tuple_(log.at, log.seq) < (last_at, page.offset))
+    # Counted events are written later than they happened, so the order of writing is not that of time.
+    newest_first = select(audit_log).where(*where).order_by(log.at.desc(), log.seq.desc())
+    rows = ctx.db.execute(newest_first.limit(limit + 1)).all()
     entries = [_entry(ctx, row) for row in rows[:limit]]
     return page.fill("entries", entries, more=len(rows) > limit, cursor_after=lambda shown: str(rows[shown - 1].seq))
 

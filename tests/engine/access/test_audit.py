@@ -96,6 +96,15 @@ def test_paging_is_not_shifted_by_new_entries(engine, clock):
     assert "cursor" not in rest
 
 
+def test_counted_events_take_their_place_in_time(engine, clock):
+    ana = member(engine, "ana")
+    eventually(lambda: engine.services.shared(trail.Tally).pruned_at)
+    ana.recall("tea")
+    clock.advance(1)
+    ana.store("Tea.")
+    assert [entry["event"] for entry in entries(engine, by="ana")] == ["store", "recall"]
+
+
 def test_retention_is_bounded_by_age_and_by_count(engine, clock, monkeypatch):
     engine.store("Old.")
     clock.advance(91 * DAY)
