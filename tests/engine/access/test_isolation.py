@@ -96,7 +96,12 @@ def approaches(engine, scope, target, session):
     }
 
 
-@pytest.mark.parametrize("scope", Scope, ids=lambda scope: scope.label)
+@pytest.mark.parametrize(
+    "scope",
+    # An admin reaches every tool that the others do.
+    [Scope.ADMIN, *(pytest.param(scope, marks=pytest.mark.slow) for scope in (Scope.WRITE, Scope.READ))],
+    ids=lambda scope: scope.label,
+)
 def test_nothing_of_another_namespace_leaks_or_changes(engine, scope):
     # The default is where a careless fallback lands.
     furnish(victim := victim_in(engine, "default"))
