@@ -1,0 +1,1 @@
+"""Finding credentials, personal data and hostile text. All of it is heuristic."""
