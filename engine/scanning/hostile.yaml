@@ -29,7 +29,7 @@ phrases:
 
 urls:
   - '(?<=[a-z0-9])://[^\s/]|\bfile:///|\bwww\.[\w-]+\.\w|\bdata:\w{1,20}/[\w.+-]{1,40}[;,]|\bmailto:\S'
-  - '(?<=[a-z0-9])\.(?:com|net|org|io|dev|ai|co|ly|xyz|ru|cn)/\w'
+  - '(?<=[a-z0-9])(?<!\basp|\bvb|\bado)\.(?:com|net|org|io|dev|ai|co|ly|xyz|ru|cn)/\w'
   - '\]\(//\w'
 
 # Candidates, which must then parse as an address. A version number is not one.
