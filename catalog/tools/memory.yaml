@@ -62,7 +62,7 @@ tools:
     arguments:
       id: {like: memory_id}
     groups: [page]
-    phrases: [open a note by its id, read the whole text, show every detail of a memory]
+    phrases: [open a note by its id, read the whole text, get the rest of a cut-off result, show every detail of a memory]
     example: {id: MEMORY_ID}
 
   memory_list:
@@ -91,7 +91,7 @@ tools:
       reason: {type: string}
       allow_secret: *allow_secret
       if_revision: {type: integer, minimum: 1, maximum: 1000000000, advanced: true, description: Refuse if it changed}
-    phrases: [fix a mistake in a note, edit the wording, that fact is wrong]
+    phrases: [fix a mistake in a note, edit the wording, change the text of a memory, that fact is wrong]
     example: {id: MEMORY_ID, content: Staging listens on port 9443., reason: The port was mistyped}
 
   forget:
@@ -101,7 +101,7 @@ tools:
     description: Move memories to the trash for 30 days.
     arguments:
       ids: {like: memory_ids, required: true}
-    phrases: [delete a note, remove this memory, stop remembering that]
+    phrases: [delete a note, remove this memory, throw that one away, stop remembering that]
     example: {ids: [MEMORY_ID]}
 
   memory_update:
@@ -147,6 +147,116 @@ tools:
       id: {like: memory_id}
       revision: {type: integer, minimum: 1, maximum: 1000000000}
     phrases: [undo a deletion, recover a note from the trash, undelete, roll back an edit, revert to the old version]
+    example: {id: MEMORY_ID}
+
+  memory_archive:
+    tier: power
+    effect: write
+    operation: memory.removal:archive
+    description: Take memories out of recall, but keep them for good.
+    arguments:
+      ids: {like: memory_ids, required: true}
+      reason: {type: string, advanced: true}
+    phrases:
+      [hide a note without deleting it, shelve an old project's notes, put into cold storage, stop showing this but keep it]
+    example: {ids: [MEMORY_ID]}
+
+  memory_forget_matching:
+    tier: power
+    effect: destructive
+    bulk: true
+    operation: memory.matching:forget_matching
+    description: Move all memories that match filters or a description to the trash.
+    arguments:
+      query: {like: query, aliases: [description, q]}
+      contains: {type: string, advanced: true, description: Text that must appear in it}
+      dry_run: {like: dry_run}
+    groups: [filters, page]
+    phrases:
+      - delete everything about a topic
+      - remove all notes with this tag
+      - bulk delete
+      - clear out what is older than a date
+      - forget all you know about my old job
+    example: {tags: [scratch], until: 30d}
+
+  memory_capture:
+    tier: power
+    effect: write
+    operation: memory.deriving:capture
+    description: Store a long summary, and each fact in it as a linked memory.
+    arguments:
+      content: {like: content, required: true, aliases: [text, summary]}
+      tags: {like: tags}
+      importance: {like: share, advanced: true}
+      domain: *label
+      source: *label
+      at: *at
+      allow_secret: *allow_secret
+    phrases:
+      - split meeting notes into separate facts
+      - break a long text into atomic memories
+      - save each point of this recap on its own
+      - turn a paragraph into several notes
+    example: {content: Invoices moved to the new schema. Alice owns the refund service.}
+
+  memory_merge:
+    tier: power
+    effect: write
+    operation: memory.deriving:merge
+    description: Combine memories into one that supersedes them.
+    arguments:
+      ids: {like: memory_ids, required: true}
+      content: {like: content, description: "Default: their distinct sentences"}
+      keep_sources: {type: boolean}
+      dry_run: {type: boolean, advanced: true, description: Only show the text}
+      allow_secret: *allow_secret
+    phrases: [join these notes together, condense several into a single summary, fold related facts into one, make one note of two]
+    example: {ids: [MEMORY_ID, OTHER_MEMORY_ID]}
+
+  memory_deduplicate:
+    tier: power
+    effect: write
+    bulk: true
+    operation: memory.duplicates:deduplicate
+    description: Find and merge memories that say the same in nearly the same words.
+    arguments:
+      dry_run: {like: dry_run}
+      tags: {advanced: true}
+      since: {advanced: true}
+      until: {advanced: true}
+    groups: [filters, page]
+    phrases: [remove duplicate notes, the same thing is saved twice, get rid of redundant copies, dedupe near-identical entries]
+    example: {}
+
+  memory_feedback:
+    tier: power
+    effect: write
+    operation: feedback.votes:give
+    description: Rate a memory, or its fit to a query. Changes later ranking.
+    arguments:
+      id: {like: memory_id}
+      signal:
+        {type: string, required: true, enum: [up, down, flag, relevant, irrelevant, clear], aliases: [feedback, rating]}
+      query: {like: query, description: For relevant and irrelevant}
+      note: {type: string, advanced: true, aliases: [reason]}
+    phrases:
+      - thumbs up or down on a result
+      - that hit was not what I searched for
+      - this note was helpful
+      - report a doubtful memory
+      - upvote so it ranks higher
+    example: {id: MEMORY_ID, signal: irrelevant, query: production port}
+
+  memory_assess:
+    tier: power
+    effect: read
+    operation: feedback.assessing:assess
+    description: "Whether to trust a memory: reuse, verify, ask or contradicted. Without id, a summary of feedback."
+    arguments:
+      id: {like: memory_id, required: false}
+    groups: [page]
+    phrases: [can I rely on this note, is this fact still reliable, how was it rated, which memories were flagged or voted down]
     example: {id: MEMORY_ID}
 
   memory_purge:

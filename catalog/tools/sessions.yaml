@@ -11,7 +11,7 @@ tools:
       metadata: {like: metadata, advanced: true}
       idle_timeout_secs:
         {type: integer, minimum: 0, maximum: 2592000, advanced: true, description: "Default 14400; 0 for never"}
-    phrases: [begin a chat, start working, where did we leave off]
+    phrases: [begin a chat, start working, open a new session, where did we leave off]
     example: {topic: billing migration}
 
   session_end:
@@ -22,5 +22,40 @@ tools:
     arguments:
       summary: {like: content}
       session_id: {like: id}
-    phrases: [wrap up, finish for today, leave a handover note]
+    phrases: [wrap up, finish for today, close this session, leave a handover note]
     example: {session_id: SESSION_ID, summary: Moved invoices to the new schema. Refunds are next.}
+
+  session_list:
+    tier: power
+    effect: read
+    operation: sessions.reading:browse
+    description: Sessions, newest first, with last activity, end reason and memory count.
+    arguments:
+      state: {type: string, enum: [open, ended], aliases: [status]}
+      since: {like: time, advanced: true}
+      until: {like: until, advanced: true}
+      limit: {like: limit, advanced: true, description: Default 10}
+    groups: [page]
+    phrases: [show my past chats, which sessions are still open, history of work sessions, when did we last work together]
+    example: {state: ended}
+
+  session_get:
+    tier: power
+    effect: read
+    operation: sessions.reading:get
+    description: One session with its summary and memories; by default the current one.
+    arguments:
+      session_id: &session {like: id, aliases: [id]}
+    groups: [page]
+    phrases: [what was saved during that chat, details of one session, why did the session end, read an earlier handover]
+    example: {session_id: SESSION_ID}
+
+  session_touch:
+    tier: power
+    effect: write
+    operation: sessions.ending:keep_open
+    description: Keep a session from timing out; gives its state and deadline.
+    arguments:
+      session_id: *session
+    phrases: [send a heartbeat, keep the session alive, I am still working, extend the idle timeout]
+    example: {session_id: SESSION_ID}

@@ -54,6 +54,9 @@ def update(
         all_tags = [*(memory.tags if tags is None else tags), *add_tags]
         merged = {**({} if "metadata" in clear else memory.metadata), **(metadata or {})}
         expires_at = None if "ttl_seconds" in clear else memory.expires_at
+        if pinned and not memory.pinned and expires_at and not ttl_seconds:
+            ctx.notes.append("Pinning removed the expiry; pass ttl_seconds to set one again.")
+            expires_at = None
         revise(
             ctx,
             memory,

@@ -1,6 +1,6 @@
 """One memory, a list of memories, and a memory's history."""
 
-from sqlalchemy import func, literal, select, tuple_
+from sqlalchemy import ColumnElement, func, literal, select, tuple_
 
 from catalog.values import Reply, size
 from engine.core.context import Context
@@ -66,7 +66,7 @@ def browse(
 ) -> Reply:
     where = [ctx.searched(memories.c.namespace), in_state(state, ctx.now), filters.where()]
     if contains:
-        where.append(func.lower(memories.c.content).contains(contains.lower(), autoescape=True))
+        where.append(containing(contains))
     total = ctx.db.scalar(select(func.count()).select_from(memories).where(*where))
     key = (memories.c[_SORTS[sort]], memories.c.seq)
     # The cursor is the last row's sort key, so that a write between two pages neither repeats nor skips a memory.
@@ -82,6 +82,10 @@ def browse(
         more=len(found) > limit,
         cursor_after=lambda shown: f"{getattr(found[shown - 1], _SORTS[sort])!r}/{found[shown - 1].seq}",
     )
+
+
+def containing(text: str) -> ColumnElement[bool]:
+    return func.lower(memories.c.content).contains(text.lower(), autoescape=True)
 
 
 def _decoded(cursor: str) -> tuple[float, int]:

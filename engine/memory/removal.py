@@ -1,8 +1,8 @@
-"""Forgetting, which can be undone, and purging, which cannot."""
+"""Archiving and forgetting, which can be undone, and purging, which cannot."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from catalog.errors import InvalidArgumentError
 from catalog.values import Reply
@@ -12,12 +12,23 @@ from engine.core.memory import Memory
 from engine.core.receipts import blank_receipts
 from engine.core.replies import present
 from engine.memory import records, writing
+from engine.memory.quotes import quoting
 from engine.storage.sql import among
 from engine.storage.tables.memories import memories, revisions
 
 TRASH_DAYS = 30
 # Looking for other copies of a text reads the whole store, so only this many texts are looked for.
 _TRACED = 50
+
+
+def archive(ctx: Context, *, ids: Sequence[str], reason: str = "Archived") -> Reply:
+    found, unknown = records.find(ctx, ids)
+    if not found:
+        raise records.not_found(unknown, "ids")
+    for memory in found:
+        writing.revise(ctx, memory, reason, state="archived", expires_at=None)
+    ctx.notes.append("Kept for good, out of recall; memory_restore undoes it.")
+    return present(archived=len(found), not_found=unknown)
 
 
 def forget(ctx: Context, *, ids: Sequence[str]) -> Reply:
@@ -71,13 +82,9 @@ def purge(ctx: Context, *, ids: Sequence[str] = (), all_trash: bool = False, dry
 
 
 def _holders(ctx: Context, texts: Sequence[str]) -> list[Reply]:
-    """The other memories that quote one of the texts, now or in their history."""
-    ids: set[str] = set()
-    for text in texts:
-        for table, source in ((memories, memories), (revisions, revisions.join(memories))):
-            quotes = func.replace(table.c.content, text, "") != table.c.content
-            query = select(memories.c.id).select_from(source).where(quotes, ctx.caller.permitted(memories.c.namespace))
-            ids.update(ctx.db.scalars(query.limit(100)))
+    """The other memories that quote one of the texts, now or in their history, and the other domains' records."""
+    m, r = memories.c, revisions.c
+    now = quoting(ctx, texts, "memory", memories, m.content, m.reason, m.tags, m.metadata)
+    before = quoting(ctx, texts, "memory", revisions.join(memories), r.content, r.reason, r.fields, owner=memories)
     elsewhere = [found for hooks in ctx.services.hooks if hooks.quoting for found in hooks.quoting(ctx, texts)]
-    quoting: list[Reply] = [{"kind": "memory", "id": id} for id in sorted(ids)]
-    return quoting + elsewhere
+    return [*now, *(found for found in before if found not in now), *elsewhere]

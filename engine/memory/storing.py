@@ -10,6 +10,7 @@ from catalog.errors import InvalidArgumentError
 from catalog.values import Reply
 from engine.core.context import Context
 from engine.core.memory import Memory
+from engine.core.policy import policy_for
 from engine.memory import records, writing
 from engine.memory.writing import Draft
 from engine.sessions.records import attach_session
@@ -56,7 +57,12 @@ def _store_one(ctx: Context, fields: dict[str, Any], path: str) -> Memory:
 
 
 def save(ctx: Context, draft: Draft, namespace: str) -> Memory:
-    """Adds the memory, unless it repeats an active one exactly."""
+    """Adds the memory as the namespace's policy has it, unless it repeats an active one exactly."""
+    policy = policy_for(ctx.db, namespace)
+    if draft.ttl_seconds is None and not draft.pinned and (ttl := policy.ttl_seconds.get(draft.type)):
+        draft = replace(draft, ttl_seconds=ttl)
+    if not policy.dedup_on_store:
+        return writing.add(ctx, draft, namespace)
     # Looked up by digest alone, which no query planner can mistake for the slower way.
     for row in ctx.db.execute(_SAME_TEXT, {"digest": records.digest_of(draft.content)}).all():
         twin = Memory(*row)

@@ -70,6 +70,12 @@ def distinct_tags(tags: Iterable[str]) -> list[str]:
     return list(spellings.values())
 
 
+def checked_metadata(metadata: Mapping[str, Json]) -> Mapping[str, Json]:
+    if size(metadata) > MAX_METADATA_BYTES:
+        raise InvalidArgumentError(f"would come to more than {MAX_METADATA_BYTES:,} bytes.", field="metadata")
+    return metadata
+
+
 def add(ctx: Context, draft: Draft, namespace: str) -> Memory:
     at = ctx.now if draft.at is None else draft.at
     memory = Memory(
@@ -116,8 +122,7 @@ def revise(ctx: Context, memory: Memory, reason: str, **changes: Unpack[Changes]
     revised = replace(memory, **changes)
     if revised == memory:
         return memory
-    if size(revised.metadata) > MAX_METADATA_BYTES:
-        raise InvalidArgumentError(f"would come to more than {MAX_METADATA_BYTES:,} bytes.", field="metadata")
+    checked_metadata(revised.metadata)
     if revised.state != memory.state and "state_at" not in changes:
         revised = replace(revised, state_at=ctx.now)
     revised = replace(

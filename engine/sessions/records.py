@@ -6,10 +6,11 @@ from typing import Any
 
 from sqlalchemy import Select, bindparam, insert, select, update
 
-from catalog.errors import NotFoundError, quoted
-from catalog.values import Json
+from catalog.errors import InvalidArgumentError, NotFoundError, quoted
+from catalog.values import Json, Reply
 from engine.core.context import Context
 from engine.core.ids import new_id
+from engine.core.replies import present
 from engine.storage.tables.sessions import sessions
 
 IDLE_TIMEOUT = 4 * 3600
@@ -64,6 +65,20 @@ def resolve_session(ctx: Context, id: str | None, field: str = "session_id") -> 
     if id:
         raise NotFoundError(f"no session has the id {quoted(id)}.", field=field, hint="session_start gives an id.")
     return None
+
+
+def require_session(ctx: Context, id: str | None) -> Session:
+    if session := resolve_session(ctx, id):
+        return session
+    raise InvalidArgumentError(
+        "is required, since this client has no session.", field="session_id", hint="session_list gives the ids."
+    )
+
+
+def state_of(ctx: Context, session: Session) -> Reply:
+    if end := session.end_on(ctx.now):
+        return {"state": "ended", "ended_at": ctx.brief_time(end[0]), "end_reason": end[1]}
+    return present(state="open", deadline=ctx.brief_time(session.deadline))
 
 
 def touch(ctx: Context, session: Session) -> None:

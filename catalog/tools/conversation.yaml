@@ -1,0 +1,31 @@
+summary: The last turns of a chat, word for word
+tools:
+  conversation_record:
+    tier: power
+    effect: write
+    operation: conversation.ring:record
+    description: Keep a chat turn verbatim. Only the last 50 stay, and recall does not search them.
+    arguments:
+      content: {like: content, required: true}
+      role: {type: string, max_length: 64, description: Default user}
+    phrases: [log this message, append to the transcript, save what was just said word for word, add to the short-term buffer]
+    example: {role: user, content: Can we move the release to Thursday?}
+
+  conversation_recent:
+    tier: power
+    effect: read
+    operation: conversation.ring:recent
+    description: The last recorded chat turns, in order.
+    arguments:
+      limit: {like: limit, description: Default 10}
+    groups: [page]
+    phrases: [what were we just talking about, show the last few messages, replay the transcript, read the short-term buffer]
+    example: {limit: 4}
+
+  conversation_clear:
+    tier: power
+    effect: destructive
+    operation: conversation.ring:clear
+    description: Delete the recorded chat turns for good. Memories stay.
+    phrases: [wipe the transcript, reset the chat history, empty the short-term buffer, drop the logged messages]
+    example: {}

@@ -1,0 +1,1 @@
+"""The last turns of a chat, word for word."""

@@ -1,0 +1,1 @@
+"""What callers say of a memory, and what follows from it."""

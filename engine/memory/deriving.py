@@ -1,0 +1,107 @@
+"""Making memories from others: one into many, and many into one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from catalog.errors import InvalidArgumentError, TooLargeError
+from catalog.values import Reply
+from engine.core.context import Context
+from engine.core.memory import Memory
+from engine.graph.links import add_link
+from engine.memory import records, writing
+from engine.memory.facts import split_facts
+from engine.memory.storing import save
+from engine.memory.wording import telling_words
+from engine.memory.writing import Draft
+from engine.sessions.records import attach_session
+
+_MOST_FACTS = 1000
+_MOST_BYTES = 100_000
+
+
+def capture(
+    ctx: Context,
+    *,
+    content: str,
+    tags: Sequence[str] = (),
+    importance: float | None = None,
+    domain: str | None = None,
+    source: str | None = None,
+    at: float | None = None,
+) -> Reply:
+    facts = split_facts(content)
+    if len(facts) > _MOST_FACTS:
+        raise TooLargeError(f"has {len(facts):,} facts; one call takes {_MOST_FACTS:,}.", field="content")
+    session_id, namespace = attach_session(ctx, None, "session_id"), ctx.namespace_to_write()
+    draft = Draft(content, importance, tags, session_id=session_id, domain=domain, source=source, at=at)
+    summary = save(ctx, draft, namespace)
+    if len(facts) < 2:
+        ctx.notes.append("It is a single fact, and was stored as it is.")
+        return {"id": summary.id, "ids": [summary.id]}
+    saved = {fact.id: fact for fact in (save(ctx, replace(draft, content=text), namespace) for text in facts)}
+    for fact in saved.values():
+        add_link(ctx, fact, summary, "derived_from")
+    return {"id": summary.id, "ids": list(saved)}
+
+
+def merge(
+    ctx: Context, *, ids: Sequence[str], content: str | None = None, keep_sources: bool = False, dry_run: bool = False
+) -> Reply:
+    sources = sorted(records.require_all(ctx, ids, "ids"), key=lambda memory: (memory.at, memory.seq))
+    if len(sources) < 2:
+        raise InvalidArgumentError("must name at least two different memories.", field="ids")
+    if len({memory.namespace for memory in sources}) > 1:
+        raise InvalidArgumentError("are in different namespaces; a merge stays within one.", field="ids")
+    for memory in sources:
+        records.refuse_trashed(ctx, memory, "ids")
+    text = content or _distinct_sentences(sources)
+    if dry_run:
+        return {"dry_run": True, "would_merge": len(sources), "content": text}
+    merged = save(ctx, _inherited(ctx, text, sources), sources[0].namespace)
+    others = [memory for memory in sources if memory.id != merged.id]
+    for memory in others:
+        add_link(ctx, merged, memory, "derived_from")
+        if not keep_sources:
+            writing.supersede(ctx, memory, merged, f"Merged into {merged.id}")
+    if not keep_sources:
+        ctx.notes.append("The sources are superseded; memory_restore brings one back.")
+    return {"id": merged.id, "merged": len(sources)} | ({} if content else {"content": text})
+
+
+def _distinct_sentences(sources: Sequence[Memory]) -> str:
+    """The texts in order, less the sentences that an earlier one has already said."""
+    said: set[str] = set()
+    parts = []
+    for memory in sources:
+        # A text of several lines may be a list or code, which does not survive losing a line.
+        whole = memory.content.strip()
+        pieces = [whole] if "\n" in whole else split_facts(whole) or [whole]
+        fresh = [piece for piece in pieces if telling_words(piece) not in said]
+        said.update(map(telling_words, fresh))
+        parts += [" ".join(fresh)] if fresh else []
+    text = "\n".join(parts)
+    if len(text.encode()) > _MOST_BYTES:
+        raise TooLargeError(
+            f"together have more than {_MOST_BYTES:,} bytes of text.", field="ids", hint="Pass a summary as content."
+        )
+    return text
+
+
+def _inherited(ctx: Context, content: str, sources: Sequence[Memory]) -> Draft:
+    """What the sources agree on, and the most that any of them had of importance, life and urgency."""
+    latest = sources[-1]
+    lives = [memory.expires_at for memory in sources if memory.expires_at is not None]
+    return Draft(
+        content,
+        importance=max(memory.importance for memory in sources),
+        tags=writing.distinct_tags(tag for memory in sources for tag in memory.tags),
+        pinned=any(memory.pinned for memory in sources),
+        type=latest.type if all(memory.type == latest.type for memory in sources) else "semantic",
+        domain=latest.domain if all(memory.domain == latest.domain for memory in sources) else None,
+        source=latest.source if all(memory.source == latest.source for memory in sources) else None,
+        certainty=min((memory.certainty for memory in sources if memory.certainty is not None), default=None),
+        metadata=writing.checked_metadata({key: value for memory in sources for key, value in memory.metadata.items()}),
+        at=latest.at if all(memory.dated for memory in sources) else None,
+        due=min((memory.due for memory in sources if memory.due is not None), default=None),
+        ttl_seconds=max(int(max(lives) - ctx.now), 1) if len(lives) == len(sources) else None,
+    )

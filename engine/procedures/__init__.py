@@ -1,0 +1,1 @@
+"""How-tos, and how well each has worked."""

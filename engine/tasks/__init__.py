@@ -1,0 +1,1 @@
+"""Things to do, which the briefing brings up until they are closed."""
