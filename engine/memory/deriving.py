@@ -7,6 +7,7 @@ from catalog.errors import InvalidArgumentError, TooLargeError
 from catalog.values import Reply
 from engine.core.context import Context
 from engine.core.memory import Memory
+from engine.core.replies import present
 from engine.graph.links import add_link
 from engine.memory import records, writing
 from engine.memory.facts import split_facts
@@ -65,7 +66,7 @@ def merge(
             writing.supersede(ctx, memory, merged, f"Merged into {merged.id}")
     if not keep_sources:
         ctx.notes.append("The sources are superseded; memory_restore brings one back.")
-    return {"id": merged.id, "merged": len(sources)} | ({} if content else {"content": text})
+    return present(id=merged.id, merged=len(sources), content=None if content else text)
 
 
 def _distinct_sentences(sources: Sequence[Memory]) -> str:

@@ -89,4 +89,4 @@ def _fits_by_itself(hit: Hit, words: Sequence[Word]) -> bool:
     missing = [word for word in words if word.stems[lang] not in terms]
     if any(word.is_identifier for word in missing):
         return False
-    return 2 * len(missing) < len(words) or hit.signals.get("meaning", 0) >= _MEANING_ALONE
+    return 2 * len(missing) < len(words) or hit.signals().get("meaning", 0) >= _MEANING_ALONE

@@ -1,5 +1,7 @@
 """One memory, a list of memories, and a memory's history."""
 
+import math
+
 from sqlalchemy import ColumnElement, func, literal, select, tuple_
 
 from catalog.values import Reply, size
@@ -91,9 +93,12 @@ def containing(text: str) -> ColumnElement[bool]:
 def _decoded(cursor: str) -> tuple[float, int]:
     try:
         value, seq = cursor.split("/")
-        return float(value), int(seq[:18])
+        key = float(value), int(seq[:18])
     except ValueError:
         raise bad_cursor() from None
+    if not math.isfinite(key[0]):
+        raise bad_cursor()
+    return key
 
 
 def history(ctx: Context, *, id: str, page: Page) -> Reply:

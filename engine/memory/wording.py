@@ -31,11 +31,13 @@ def written_form(text: str) -> str:
     text = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).strip()
     text = _FULL_STOP.sub("", _LINE_BREAKS.sub("\n", _SPACES.sub(" ", text)))
     shouted = text.isupper() and " " in text
-    return _PLAIN_WORD.sub(lambda word: word[0].lower() if shouted or _begun_only(word[0]) else word[0], text)
+    return _PLAIN_WORD.sub(lambda word: word[0].lower() if shouted or _begun_only(word) else word[0], text)
 
 
-def _begun_only(word: str) -> bool:
-    return word[1:] == word[1:].lower()
+def _begun_only(word: regex.Match[str]) -> bool:
+    """A capital alone inside a sentence is a name, as in `vitamin A`."""
+    rest = word[0][1:]
+    return rest == rest.lower() and bool(rest or word.start() == 0)
 
 
 def telling_words(text: str) -> str:

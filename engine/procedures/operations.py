@@ -66,7 +66,7 @@ def surface(
     ranking = search(ctx, Search(query, filters, limit + _CONTENDERS))
     hits = list(ranking.hits[:1]) if ranking.weak else relevant(ranking.hits)
     rated = zip(hits, records_of(ctx, [hit.memory for hit in hits]), strict=True)
-    best = sorted(rated, key=lambda pair: -pair[0].score * (0.5 + pair[1].effectiveness))[:limit]
+    best = sorted(rated, key=lambda pair: -pair[0].score * pair[1].effectiveness)[:limit]
     items = [show(ctx, hit, page) | record.shown() for hit, record in best]
     return page.slice("procedures", items, present(weak=ranking.weak))
 

@@ -1,0 +1,74 @@
+import pytest
+
+
+def get(engine, id):
+    return engine.call("memory_get", id=id)
+
+
+@pytest.mark.parametrize(
+    ("summary", "facts"),
+    [
+        (
+            "Dr. Rao moved billing to v2.1 today. It took an hour. Alice owns refunds, e.g. Stripe ones. Done.",
+            ["Dr. Rao moved billing to v2.1 today. It took an hour.", "Alice owns refunds, e.g. Stripe ones. Done."],
+        ),
+        (
+            "## Billing\n- Uses Stripe\n  - since May\n- Bills go out\nevery Monday\n\n## Search\nBob tunes ranks.",
+            [
+                "Billing: Uses Stripe\n  - since May",
+                "Billing: Bills go out every Monday",
+                "Search: Bob tunes ranks.",
+            ],
+        ),
+        (
+            "To deploy:\n1. Tag it.\n2. Push the tag.\n\nCarol wrote this check.\n```\nmake a. B\n\nmake c\n```",
+            ["To deploy: 1. Tag it.\n2. Push the tag.", "Carol wrote this check.\n```\nmake a. B\n\nmake c\n```"],
+        ),
+        ("We hired J. Okafor today. Dan books the venue.", ["We hired J. Okafor today.", "Dan books the venue."]),
+        ("我们周五迁移数据库。王伟负责退款服务。", ["我们周五迁移数据库。", "王伟负责退款服务。"]),
+    ],
+)
+def test_capture_stores_self_standing_facts(engine, summary, facts):
+    reply = engine.call("memory_capture", content=summary, tags=["recap"])
+    assert [(get(engine, id)["content"], get(engine, id)["tags"]) for id in reply["ids"]] == [
+        (f, ["recap"]) for f in facts
+    ]
+    assert get(engine, reply["id"])["content"] == summary
+    assert all(reply["id"] in str(get(engine, id)["links"]) for id in reply["ids"])
+    assert engine.call("memory_capture", content=summary)["ids"] == reply["ids"]
+
+
+def test_capturing_one_fact_stores_it_once(engine):
+    engine.call("memory_capture", content="Alice owns refunds.")
+    assert engine.call("memory_list")["total"] == 1
+
+
+def test_a_merge_keeps_every_distinct_sentence_and_can_be_undone(engine):
+    first = engine.store("Alice owns billing. The importer runs nightly.", tags=["a"], ttl_seconds=60)
+    second = engine.store("The importer runs nightly! Bob owns search.", tags=["b"], importance=0.9, pinned=True)
+    preview = engine.call("memory_merge", ids=[second, first], dry_run=True)
+    merged = get(engine, engine.call("memory_merge", ids=[second, first])["id"])
+    assert merged["content"] == preview["content"] == "Alice owns billing. The importer runs nightly.\nBob owns search."
+    assert (merged["tags"], merged["importance"], merged["pinned"], merged.get("expires_at")) == (
+        ["a", "b"],
+        0.9,
+        True,
+        None,
+    )
+    assert engine.recall("importer", limit=5) == [merged["id"]]
+    engine.call("memory_restore", id=first)
+    assert first in engine.recall("importer", limit=5)
+
+
+def test_a_merge_can_take_a_text_keep_its_sources_or_be_one_of_them(engine):
+    ids = engine.call("store", memories=["Tea at four.", "Cake at four."])["ids"]
+    engine.call("memory_merge", ids=ids, content="Tea and cake at four.", keep_sources=True)
+    assert engine.call("memory_list")["total"] == 3
+    assert engine.call("memory_merge", ids=ids, content="Tea at four.")["id"] == ids[0]
+    assert [get(engine, id)["state"] for id in ids] == ["active", "superseded"]
+
+
+def test_a_merge_needs_two_memories_of_one_namespace(engine):
+    one, other = engine.store("One"), engine.store("Other", namespace="other")
+    assert engine.refuse("memory_merge", ids=[one, one]).field == "ids"
+    assert engine.refuse("memory_merge", ids=[one, other]).field == "ids"
