@@ -26,7 +26,7 @@ _MOST_DESCRIBED = 1000
 # Far stricter than recall: there a doubtful hit costs a glance, and here a memory.
 _LEAST_SCORE = 0.35
 _LEAST_SHARE_OF_BEST = 0.5
-_MEANING_ALONE = 0.5
+_MEANING_ALONE = 0.6
 
 
 def forget_matching(
