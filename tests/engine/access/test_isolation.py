@@ -17,6 +17,8 @@ from tests.examples import example_for, settings_for
 from tests.harness import Client, Engine, files_holding
 
 TOOLS = [tool for tool in load_catalog() if tool.operation]
+# Skills belong to no namespace, so they have no foreign ids.
+NAMESPACED = [tool for tool in TOOLS if tool.domain != "skills"]
 PATTERNS = ["own", "own-*"]
 SETTINGS = {name: value for tool in TOOLS for name, value in settings_for(tool).items()}
 CANARY = "zqcanary7731"
@@ -40,7 +42,7 @@ def victim_in(engine, namespace):
 
 def furnish(victim):
     """Gives the victim records of every kind that an example makes."""
-    for tool in TOOLS:
+    for tool in NAMESPACED:
         if not tool.engine_wide and not tool.owner_only:
             # An example is written for an empty namespace, and may not work after the others.
             with suppress(RecalleryError, LookupError):
@@ -51,7 +53,7 @@ def furnish(victim):
 
 def with_foreign_ids(engine, tool):
     """The tool's example, about records in a new namespace that a careless prefix test would let in."""
-    example = example_for(tool, victim_in(engine, f"owned-{tool.name}"))
+    example = example_for(tool, victim_in(engine, f"owned-{tool.name}")) if tool in NAMESPACED else tool.example
     return example | ({"dry_run": False} if any(argument.name == "dry_run" for argument in tool.arguments) else {})
 
 
@@ -127,9 +129,7 @@ def test_nothing_of_another_namespace_leaks_or_changes(engine, scope):
 def test_a_read_answers_the_same_whether_or_not_the_others_exist(engine, clock, tmp_path):
     """Catches what has no id or canary in it, such as counts, names, and telling a foreign id from an unknown one."""
     furnish(victim_in(engine, "default"))
-    # Skills belong to no namespace.
-    reads = [tool for tool in TOOLS if tool.effect == "read" and tool.domain != "skills"]
-    examples = {tool: with_foreign_ids(engine, tool) for tool in reads}
+    examples = {tool: with_foreign_ids(engine, tool) for tool in TOOLS if tool.effect == "read"}
 
     def answers(engine):
         intruder = engine.as_caller(name="intruder", patterns=PATTERNS, namespace="own")
