@@ -18,6 +18,7 @@ shapes:
   until: {type: string, time: end, max_length: 100}
   due: {type: string, time: future, max_length: 100}
   wait_seconds: {type: integer, minimum: 0, maximum: 45}
+  allow_secret: {type: boolean, advanced: true, description: Save it even if it looks like a credential}
   dry_run: {type: boolean, description: Default true}
 
 # A tool with `groups: [NAME]` takes all these arguments, and its operation gets them as one parameter NAME.

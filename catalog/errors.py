@@ -81,6 +81,17 @@ class TooLargeError(RecalleryError):
     default_hint = "Send it in smaller parts."
 
 
+class RateLimitedError(RecalleryError):
+    code = "rate_limited"
+    status = 429
+
+    def __init__(
+        self, message: str, *, hint: str | None = None, field: str | None = None, retry_after: int = 1
+    ) -> None:
+        super().__init__(message, hint=hint, field=field)
+        self.retry_after = retry_after
+
+
 class FeatureOffError(RecalleryError):
     code = "feature_off"
     status = 501

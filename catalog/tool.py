@@ -107,6 +107,8 @@ class Tool:
     fixed: Mapping[str, Json] = field(default_factory=dict)
     requires: Sequence[Feature] = ()
     bulk: bool = False
+    # It starts a job, takes `wait_seconds`, and replies as `jobs.records.reply_for` does.
+    job: bool = False
     always_load: bool = False
     # It concerns the whole store, so a key that is limited to some namespaces may not use it.
     engine_wide: bool = False

@@ -34,12 +34,16 @@ class Server:
         self.folder = folder
         self.seconds: dict[str, list[float]] = defaultdict(list)
 
-    async def text(self, tool: str, /, **arguments: Any) -> str:
+    async def attempt(self, tool: str, /, **arguments: Any) -> tuple[str, bool]:
+        """The reply's text, and whether it is an error."""
         started = time.perf_counter()
         result = await self.client.call_tool(tool, arguments)
         self.seconds[tool].append(time.perf_counter() - started)
-        text = "".join(block.text for block in result.content if block.type == "text")
-        if result.is_error:
+        return "".join(block.text for block in result.content if block.type == "text"), result.is_error
+
+    async def text(self, tool: str, /, **arguments: Any) -> str:
+        text, failed = await self.attempt(tool, **arguments)
+        if failed:
             raise RuntimeError(f"{tool}: {text}")
         return text
 
@@ -97,8 +101,11 @@ class MemoryService(Server):
     recall_tool = "memory_search"
 
     async def store_turn(self, text: str, at: datetime) -> str:
-        reply = await self.text("memory_store", content=text, conversation_id=self.session)
-        return next(iter(re.findall(r"[0-9a-f]{64}", reply)), "refused")
+        # It refuses a turn that repeats an earlier one exactly.
+        reply, failed = await self.attempt("memory_store", content=text, conversation_id=self.session)
+        if failed and "Duplicate" in reply:
+            return "refused"
+        return str(re.findall(r"[0-9a-f]{64}", reply)[0])
 
     async def recall(self, query: str, limit: int) -> Sequence[str]:
         reply = await self.text("memory_search", query=query, limit=limit, mode="hybrid")

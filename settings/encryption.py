@@ -9,6 +9,7 @@ from types import ModuleType
 from pydantic import BaseModel, Field, SecretStr, field_validator
 
 from catalog.errors import SettingsError
+from catalog.extras import install_hint
 from settings.home import Home
 
 KEY_HINT = "Set RECALLERY_ENCRYPTION_KEY, RECALLERY_ENCRYPTION_KEY_FILE or RECALLERY_ENCRYPTION_KEYRING."
@@ -61,7 +62,7 @@ def from_extra(module: str) -> ModuleType:
     except ImportError as error:
         raise SettingsError(
             f"Encryption needs the package {module.split('.')[0]}, which is not installed.",
-            hint="In a checkout of Recallery, run: uv tool install '.[encryption]'",
+            hint=install_hint("encryption"),
         ) from error
 
 

@@ -35,8 +35,9 @@ def build_server(registry_for: Callable[[RequestContext], Registry], *, list_may
     async def call_tool(ctx: RequestContext, params: types.CallToolRequestParams) -> types.CallToolResult:
         may_grow = list_may_grow and ctx.protocol_version not in MODERN_PROTOCOL_VERSIONS
         announce = ctx.session.send_tool_list_changed if may_grow else None
+        report = ctx.session.report_progress if "progressToken" in _meta(ctx) else None
         try:
-            return _result(compact(await registry_for(ctx).call(params.name, params.arguments or {}, announce)))
+            return _result(compact(await registry_for(ctx).call(params.name, params.arguments or {}, announce, report)))
         except RecalleryError as error:
             return _result(error.describe(), is_error=True)
         except Exception as error:
@@ -49,9 +50,12 @@ def build_server(registry_for: Callable[[RequestContext], Registry], *, list_may
     )
 
 
+def _meta(ctx: RequestContext) -> dict[str, Any]:
+    return (ctx.params or {}).get("_meta") or {}
+
+
 def _requested_profile(ctx: RequestContext) -> str | None:
-    params = ctx.params or {}
-    name = params.get("profile") or (params.get("_meta") or {}).get("profile")
+    name = (ctx.params or {}).get("profile") or _meta(ctx).get("profile")
     return str(name) if name else None
 
 

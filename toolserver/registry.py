@@ -3,6 +3,8 @@
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+import anyio
+
 from catalog.errors import ForbiddenError, InvalidArgumentError
 from catalog.loader import Catalog
 from catalog.tool import Scope, Tool
@@ -14,6 +16,9 @@ from toolserver.gateway import Gateway
 
 # Tells the client that its list grew. None on a connection whose list must never change.
 Announce = Callable[[], Awaitable[None]] | None
+# Tells the client how much of a job is done, and of how much. None if it did not ask.
+Report = Callable[[float, float], Awaitable[None]] | None
+_PROGRESS_SECONDS = 0.5
 
 
 def scope_of(profile: Profile) -> Scope:
@@ -36,8 +41,12 @@ class Registry:
             tools = [tool for tool in tools if tool.scope == Scope.READ]
         return await self._gateway.gate.listable(tools)
 
-    async def call(self, name: str, given: Mapping[str, Json], announce: Announce = None) -> Reply:
+    async def call(
+        self, name: str, given: Mapping[str, Json], announce: Announce = None, report: Report = None
+    ) -> Reply:
         tool = self._catalog.get(name)
+        if report and tool.job and given.get("wait_seconds"):
+            return await self._follow(tool, given, report)
         if tool.operation:
             return await self._gateway.call(tool, given)
         checked = check_arguments(tool, given)
@@ -48,8 +57,23 @@ class Registry:
             case "load_tools":
                 reply = await self._load(arguments["tools"], announce)
             case _:
-                reply = await self._dispatch(tool, arguments["name"], arguments.get("arguments", {}), announce)
+                reply = await self._dispatch(tool, arguments["name"], arguments.get("arguments", {}), announce, report)
         return with_notes(reply, checked.notes)
+
+    async def _follow(
+        self, tool: Tool, given: Mapping[str, Json], report: Callable[[float, float], Awaitable[None]]
+    ) -> Reply:
+        """Waits for a job here instead of in the engine, which has no way to speak before it replies."""
+        wait: Any = check_arguments(tool, given).arguments.get("wait_seconds", 0)
+        deadline, reported = anyio.current_time() + wait, -1
+        reply: dict[str, Any] = await self._gateway.call(tool, {**given, "wait_seconds": 0})
+        while reply.get("state") == "running" and anyio.current_time() < deadline:
+            if reply["done"] > reported:
+                await report(reported := reply["done"], reply["total"])
+            await anyio.sleep(_PROGRESS_SECONDS)
+            listed: Any = await self._gateway.call(self._catalog.get("job_list"), {"id": reply["job_id"]})
+            reply |= {name: value for name, value in listed["jobs"][0].items() if name != "id"}
+        return reply
 
     async def _load(self, names: list[str], announce: Announce) -> Reply:
         reply, tools = await self._discovery.load(names)
@@ -59,7 +83,9 @@ class Registry:
             await announce()
         return reply
 
-    async def _dispatch(self, dispatcher: Tool, name: str, given: Mapping[str, Json], announce: Announce) -> Reply:
+    async def _dispatch(
+        self, dispatcher: Tool, name: str, given: Mapping[str, Json], announce: Announce, report: Report
+    ) -> Reply:
         tool = self._catalog.get(name)
         if tool.name in ("call_read_tool", "call_write_tool"):
             raise InvalidArgumentError("cannot be a dispatcher.", field="name", hint="Name the tool itself.")
@@ -72,7 +98,7 @@ class Registry:
         if dispatcher.effect == "read" and tool.effect != "read":
             raise ForbiddenError(f"{name} changes things, and this tool only reads.", hint="Use call_write_tool.")
         try:
-            return await self.call(name, given, announce)
+            return await self.call(name, given, announce, report)
         except InvalidArgumentError as error:
             # The model has probably never seen this tool's schema.
             message = f"{error.message}\nSchema of {name}: {compact(tool.schema('loaded'))}"

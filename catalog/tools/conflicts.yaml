@@ -27,7 +27,7 @@ tools:
       id: &id {like: id, required: true, aliases: [conflict_id]}
       strategy: {type: string, enum: [keep_a, keep_b, keep_both, merge, dismiss], required: true}
       content: {like: content, description: For merge}
-      allow_secret: {type: boolean, advanced: true, description: Save it even if it looks like a credential}
+      allow_secret: {like: allow_secret}
     phrases:
       - two notes disagree and the newer one is right
       - choose which of two facts to keep

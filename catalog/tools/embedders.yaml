@@ -4,6 +4,7 @@ tools:
     tier: admin
     effect: write
     engine_wide: true
+    job: true
     operation: embedders.migration:migrate
     description: Re-embed every memory with another model, in the background. Recall keeps working.
     arguments:

@@ -26,7 +26,7 @@ tools:
       due: &due {like: due, advanced: true}
       ttl_seconds: &ttl {like: ttl, advanced: true}
       lang: &lang {like: lang, advanced: true}
-      allow_secret: &allow_secret {type: boolean, advanced: true, description: Save it even if it looks like a credential}
+      allow_secret: {like: allow_secret}
       idempotency_key: {like: label, advanced: true, description: Repeating a call with this key stores nothing new}
       memories:
         type: array
@@ -89,7 +89,7 @@ tools:
       id: {like: memory_id}
       content: {like: content, required: true}
       reason: {type: string}
-      allow_secret: *allow_secret
+      allow_secret: {like: allow_secret}
       if_revision: {type: integer, minimum: 1, maximum: 1000000000, advanced: true, description: Refuse if it changed}
     phrases: [fix a mistake in a note, edit the wording, change the text of a memory, that fact is wrong]
     example: {id: MEMORY_ID, content: Staging listens on port 9443., reason: The port was mistyped}
@@ -192,7 +192,7 @@ tools:
       domain: *label
       source: *label
       at: *at
-      allow_secret: *allow_secret
+      allow_secret: {like: allow_secret}
     phrases:
       - split meeting notes into separate facts
       - break a long text into atomic memories
@@ -210,7 +210,7 @@ tools:
       content: {like: content, description: "Default: their distinct sentences"}
       keep_sources: {type: boolean}
       dry_run: {type: boolean, advanced: true, description: Only show the text}
-      allow_secret: *allow_secret
+      allow_secret: {like: allow_secret}
     phrases: [join these notes together, condense several into a single summary, fold related facts into one, make one note of two]
     example: {ids: [MEMORY_ID, OTHER_MEMORY_ID]}
 

@@ -12,7 +12,7 @@ tools:
       importance: {like: share, advanced: true}
       domain: {like: label, advanced: true}
       replaces: {like: id, advanced: true, description: Id of the procedure this outdates}
-      allow_secret: {type: boolean, advanced: true, description: Save it even if it looks like a credential}
+      allow_secret: {like: allow_secret}
     phrases: [remember how to do this, write down these steps for next time, add a runbook or recipe, keep an approach that worked]
     example: {content: "To roll back a release: redeploy the previous tag, then clear the CDN cache."}
 

@@ -21,6 +21,7 @@ tools:
     description: End the session, saving a summary for the next.
     arguments:
       summary: {like: content}
+      allow_secret: {like: allow_secret}
       session_id: {like: id}
     phrases: [wrap up, finish for today, close this session, leave a handover note]
     example: {session_id: SESSION_ID, summary: Moved invoices to the new schema. Refunds are next.}

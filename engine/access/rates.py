@@ -5,9 +5,9 @@ import threading
 
 from cachetools import LRUCache
 
+from catalog.errors import RateLimitedError
 from catalog.tool import Tool
 from engine.access.holders import is_owner, is_pinned
-from engine.client.errors import RateLimitedError
 from engine.core.caller import Caller
 from engine.core.policy import policy_for
 from engine.core.services import Services

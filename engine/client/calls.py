@@ -11,7 +11,6 @@ import anyio
 
 from catalog.errors import RecalleryError, SettingsError, TooLargeError, UnavailableError
 from catalog.values import Json, Reply, compact
-from engine.client import errors  # noqa: F401  `from_wire` knows only the kinds that are imported.
 from engine.client.local import LocalEngine
 from engine.client.protocol import IDEMPOTENCY_HEADER, Address, Defaults
 from engine.client.routes import LocalRoute, RemoteRoute, Route, Target

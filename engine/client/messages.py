@@ -6,9 +6,8 @@ from itertools import accumulate
 from starlette.requests import Request
 from starlette.responses import Response
 
-from catalog.errors import InvalidArgumentError, RecalleryError, TooLargeError
+from catalog.errors import InvalidArgumentError, RateLimitedError, RecalleryError, TooLargeError
 from catalog.values import Reply, compact
-from engine.client.errors import RateLimitedError
 
 MAX_BODY_BYTES = 128 * 2**20
 MAX_NESTING = 64

@@ -10,7 +10,9 @@ from engine.core.hooks import Hooks, Results
 from engine.core.memory import Change, Memory
 from engine.core.replies import present, preview
 from engine.memory import records as memory_records
+from engine.storage.sql import among
 from engine.storage.tables.conflicts import conflicts
+from engine.storage.tables.memories import memories
 
 _SHOWN = 3
 _QUOTED_CHARS = 200
@@ -50,7 +52,8 @@ def _flag_hits(ctx: Context, results: Results) -> None:
     at_hand = {memory.id: memory for memory in results.memories}
     absent = {c.newer_seq for found in disputed.values() for c in found if c.newer_id not in at_hand}
     if absent:
-        brought = list(memory_records.by_seq(ctx.db, absent).values())
+        wanted = memory_records.select_memories().where(among(memories.c.seq, absent), *results.conditions)
+        brought = memory_records.load(ctx.db, wanted)
         at_hand |= {memory.id: memory for memory in brought}
         disputed = {**disputed, **records.open_conflicts_of(ctx, brought)}
     ordered: dict[str, Memory] = {}

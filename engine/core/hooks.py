@@ -7,6 +7,8 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from sqlalchemy import ColumnElement
+
 from catalog.values import Reply
 from engine.core.context import Context
 from engine.core.job import Job
@@ -22,6 +24,8 @@ class Results:
     as_of: float | None
     memories: list[Memory]
     weak: bool
+    # The search's filters, on the `memories` table. A memory that a hook brings in must pass them too.
+    conditions: Sequence[ColumnElement[bool]] = ()
     # Fields for a hit, by the memory's id.
     marks: defaultdict[str, Reply] = field(default_factory=lambda: defaultdict(dict))
     # Fields for the reply as a whole.

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, u
 
 from catalog.tool import Scope
 from catalog.values import Reply
-from engine.core.context import Context
+from engine.core.context import EVERY_NAMESPACE, Context
 from engine.core.filters import in_state
 from engine.core.hooks import Results
 from engine.core.ids import new_id
@@ -20,6 +20,7 @@ from engine.indexing.passages import TO_EMBED, waiting
 from engine.insight.attention import own_namespace
 from engine.models.embedder import Embedder, Vector
 from engine.recall.search import Search, search
+from engine.scanning.secrets import certain_credentials
 from engine.storage import keywords
 from engine.storage.sql import among
 from engine.storage.tables.insight import gaps
@@ -87,10 +88,14 @@ def note_recall(ctx: Context, results: Results) -> None:
     namespace = own_namespace(ctx)
     whole = ctx.tool and ctx.tool.name == "recall" and ctx.arguments.keys() <= _WHOLE_SEARCH
     may_write = ctx.caller.scope > Scope.READ and ctx.caller.permits(namespace)
-    if not (whole and may_write) or len(results.query) > _LONGEST_QUESTION:
+    # A key that searches its private namespace together with a shared one must not leave its question in either.
+    has_a_place = ctx.asked_namespace != EVERY_NAMESPACE or "*" in ctx.caller.patterns
+    if not (whole and may_write and has_a_place) or len(results.query) > _LONGEST_QUESTION:
         return
     wording = {"place": namespace, "wording": " ".join(sorted(_terms(results.query)))}
     if results.weak and wording["wording"] and ctx.services.indexes.space.loading.model:
+        if any(certain_credentials(results.query)):
+            return
         ctx.defer(lambda later: _record(later, wording, results.query))
     elif not results.weak and (gap := ctx.db.execute(_SAME, wording).first()):
         answered = (_g.id == gap.id) | (_g.group_id == (gap.group_id or gap.id))

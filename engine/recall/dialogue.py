@@ -1,11 +1,10 @@
 """Scores the turns of conversations in their context: "Yes, last June" means nothing without the turn before it."""
 
-from collections.abc import Collection
-
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.memory.turns import CONVERSATION_BITS
+from engine.recall.meaning import QueryMeaning
 from engine.recall.pool import Pool
 from engine.recall.query import Query
 from engine.recall.signals import Matches, Scores, Signals, in_period
@@ -55,15 +54,19 @@ class _Layout:
 
 
 def dialogue_features(
-    query: Query, turns: Pool, matches: Matches, speakers: Collection[str], topic: Floats | None, mean: Floats | None
+    query: Query, turns: Pool, matches: Matches, model: QueryMeaning | None, mean: Floats | None
 ) -> Signals:
-    """Unweighted, under the names of `DialogueWeights`. `topic` is the query's vector without the speakers' names."""
+    """Unweighted, under the names of `DialogueWeights`. `mean` is the store's mean turn, if these are not all."""
+    speakers = named_speakers(query, turns)
     layout = _Layout(turns["turn"])
 
     def has(trait: Trait) -> Scores:
         return np.asarray(turns["traits"] & int(trait) > 0, np.float64)
 
-    meaning = np.zeros(len(turns)) if topic is None else _centred(turns, topic, mean)
+    meaning = whole = np.zeros(len(turns))
+    if model and model.readable:
+        meaning, whole = _centred(turns, np.stack([model.of(query.without(speakers)), model.vector], axis=1), mean).T
+    named = np.array([text.speaker in speakers for text in turns.wording], np.float64)
     close = np.maximum(meaning, 0)
     names = {name for speaker in speakers for name in speaker.split()}
     rarity = matches.rarity * [word.text not in names for word in query.words]
@@ -73,6 +76,7 @@ def dialogue_features(
     since = np.array([turns["at"] - period.end for period in query.periods]).reshape(-1, len(turns))
     return {
         "meaning": meaning,
+        "whole_meaning": whole,
         "answers": layout.of_turn(close * has(Trait.ASKS), -1),
         "follows_up": layout.of_turn(close, -2),
         "leads_to": layout.of_turn(close, 1),
@@ -80,7 +84,8 @@ def dialogue_features(
         "words": matches.strength @ rarity,
         "words_nearby": nearby @ rarity,
         "conversation_words": layout.of_conversation(found) @ rarity,
-        "speaker": np.array([text.speaker in speakers for text in turns.wording], np.float64),
+        "speaker": named,
+        "of_self": named * has(Trait.FIRST_PERSON),
         "period": in_period(query, turns["at"], turns["at"]),
         "after_period": (np.exp(-np.abs(since) / _FADING_SECONDS) * (since > 0)).max(axis=0, initial=0),
         "speaks_of_period": in_period(query, turns["refers_from"], turns["refers_to"]),
@@ -93,10 +98,10 @@ def dialogue_features(
     }
 
 
-def _centred(turns: Pool, topic: Floats, mean: Floats | None) -> Scores:
+def _centred(turns: Pool, queries: Floats, mean: Floats | None) -> Scores:
     """The cosine once the mean turn is taken away, since what all chat has in common says nothing of its subject."""
     if mean is None:
         # Shrunk towards zero, or the mean of a few turns would take away their subject too.
         mean = turns.vectors.sum(axis=0) / (turns["embedded"].sum() + 10)
     length = np.sqrt(np.maximum(1 - 2 * (turns.vectors @ mean) + mean @ mean, 1e-6))
-    return np.where(turns["embedded"], (turns.vectors @ topic - mean @ topic) / length, 0).astype(np.float64)
+    return np.asarray((turns.vectors @ queries - mean @ queries) * (turns["embedded"] / length)[:, None], np.float64)

@@ -35,6 +35,8 @@ class Query:
 
     def without(self, speakers: Collection[str]) -> str:
         """What is asked about these people. Their names are in half of all turns, and would drown the topic."""
+        if not speakers:
+            return self.text
         names = "|".join(re.escape(name) for speaker in speakers for name in speaker.split())
         return re.sub(rf"\b(?:{names})(?:['’]s)?\b ?", "", self.text, flags=re.I).strip() or self.text
 

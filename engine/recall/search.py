@@ -89,12 +89,9 @@ def _score_pool(
     rows = dialogue.turn_rows(pool)
     in_context: Signals = {}
     if len(rows):
-        turns = pool.subset(rows)
-        speakers = dialogue.named_speakers(query, turns)
-        topic = model.of(query.without(speakers) if speakers else query.text) if model and model.readable else None
         of_turns = replace(matches, counts=matches.counts[rows], strength=matches.strength[rows])
         mean = known.mean_turn if known else None
-        features = dialogue.dialogue_features(query, turns, of_turns, speakers, topic, mean)
+        features = dialogue.dialogue_features(query, pool.subset(rows), of_turns, model, mean)
         in_context = {name: _DIALOGUE_WEIGHTS[name] * values for name, values in features.items()}
     return Scored(pool, hybrid_signals(query, pool, matches, model.against(pool) if model else None), rows, in_context)
 

@@ -79,7 +79,8 @@ def results_of(ctx: Context, request: Search, page: Page, *, explain: bool = Fal
     """The search's results once every domain has had its say, and each memory as the reply has it."""
     ranking = search(ctx, request)
     hits = {hit.memory.id: hit for hit in ranking.hits}
-    results = Results(request.query, request.as_of, [hit.memory for hit in ranking.hits], ranking.weak)
+    conditions = [request.filters.where(row_by_row=True), *request.where]
+    results = Results(request.query, request.as_of, [hit.memory for hit in ranking.hits], ranking.weak, conditions)
     for hooks in ctx.services.hooks:
         if hooks.on_results:
             hooks.on_results(ctx, results)

@@ -9,30 +9,33 @@ MODES = ("hybrid", "vector", "keyword")
 class DialogueWeights:
     """Orders the turns of conversations among themselves. Fitted by scripts/fit_dialogue_weights.py."""
 
-    # Closeness in meaning: of the turn itself, of the question that it answers, and of the turns around it.
-    meaning: float = 4.55
-    answers: float = 2.81
-    follows_up: float = 1.35
-    leads_to: float = 0.51
-    conversation_meaning: float = 3.35
+    # Closeness in meaning: of the turn to the topic and to the whole query, of the question that the turn answers,
+    # and of the turns around it.
+    meaning: float = 3.89
+    whole_meaning: float = 0.59
+    answers: float = 2.78
+    follows_up: float = 1.37
+    leads_to: float = 0.54
+    conversation_meaning: float = 3.26
     # The share of the query's words: in the turn, within two turns of it, and anywhere in its conversation.
-    words: float = 0.33
-    words_nearby: float = 6.13
-    conversation_words: float = 1.83
-    # The query names the one who speaks.
-    speaker: float = 2.4
+    words: float = 0.39
+    words_nearby: float = 6.10
+    conversation_words: float = 1.93
+    # The query names the one who speaks, and the turn is about them.
+    speaker: float = 1.93
+    of_self: float = 0.50
     # The query names a period, and the turn falls in it, comes soon after it, or speaks of it.
-    period: float = 5.15
-    after_period: float = 4.3
-    speaks_of_period: float = 0.89
+    period: float = 5.11
+    after_period: float = 4.24
+    speaks_of_period: float = 0.87
     # The turn names a time, and the query asks for one.
-    says_when: float = 1.62
+    says_when: float = 1.54
     # What sets news apart from chatter, whatever the query.
-    names_time: float = 0.36
-    names_thing: float = 0.69
-    length: float = 0.09
-    opens: float = 1.16
-    ends_asking: float = -0.61
+    names_time: float = 0.33
+    names_thing: float = 0.71
+    length: float = 0.03
+    opens: float = 1.08
+    ends_asking: float = -0.52
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class Weights:
     # The memory happened in, or speaks of, a period that the query names.
     period: float = 0.2
     # The most that importance, freshness and feedback move a score, together, in either direction.
-    standing: float = 0.02
+    standing: float = 0.05
     bm25_k1: float = 1.2
     bm25_b: float = 0.4
     # Below this best score, nothing fits well.

@@ -2,12 +2,13 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import delete, insert, select
 
-from catalog.errors import FeatureOffError, ForbiddenError, InvalidArgumentError, RecalleryError
+from catalog.errors import FeatureOffError, ForbiddenError, InvalidArgumentError, RateLimitedError, RecalleryError
 from catalog.tool import Scope
 from catalog.values import Reply
 from engine.core.context import Context
@@ -50,7 +51,12 @@ class Guards:
     _counted: bool = False
 
     def refusal(
-        self, guard: str, field: str | None, why: str, hint: str, kind: type[RecalleryError] = InvalidArgumentError
+        self,
+        guard: str,
+        field: str | None,
+        why: str,
+        hint: str,
+        kind: Callable[..., RecalleryError] = InvalidArgumentError,
     ) -> RecalleryError:
         # An id that is malformed or holds a secret is the caller's text, which the trail must not keep.
         sound = _ID.fullmatch(self.skill_id) and not any(scan(self.skill_id) for scan in SCANNERS.values())
@@ -78,10 +84,10 @@ class Guards:
         recent = select(c.at).where(c.caller == (ctx.caller.name or ""), c.at > ctx.now - _MINUTE, c.at <= ctx.now)
         oldest = ctx.db.scalar(recent.order_by(c.at.desc()).offset(limit - 1).limit(1))
         if oldest is not None:
-            hint = (
-                f"Try again in {math.ceil(oldest + _MINUTE - ctx.now)} s. RECALLERY_SKILLS_WRITE_RATE sets the limit."
-            )
-            raise self.refusal("rate", None, f"the limit is {limit} skill writes a minute", hint, ForbiddenError)
+            wait = math.ceil(oldest + _MINUTE - ctx.now)
+            hint = f"Try again in {wait} s. RECALLERY_SKILLS_WRITE_RATE sets the limit."
+            limited = partial(RateLimitedError, retry_after=wait)
+            raise self.refusal("rate", None, f"the limit is {limit} skill writes a minute", hint, limited)
         _count_attempt(ctx)
         self._counted = True
 

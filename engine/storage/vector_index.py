@@ -89,13 +89,13 @@ def _import_chroma() -> None:
     """Late, because it takes a second. And blind to the user's environment: Chroma would read variables with names
     as common as MIGRATIONS, from there and from a .env file, and fail on them or store the vectors elsewhere."""
 
-    def given_only(_cls: type, _settings: type, init_settings: object, **_others: object) -> tuple[object]:
+    def given_only(_settings: type, init_settings: object, **_others: object) -> tuple[object]:
         return (init_settings,)
 
-    with patch.object(BaseSettings, "settings_customise_sources", classmethod(given_only)):
+    with patch.object(BaseSettings, "settings_customise_sources", staticmethod(given_only)):
         from chromadb.config import Settings
 
-    Settings.settings_customise_sources = classmethod(given_only)  # type: ignore[method-assign, assignment]
+    Settings.settings_customise_sources = staticmethod(given_only)  # type: ignore[method-assign, assignment]
 
 
 def is_sealed(folder: Path, seal: str) -> bool:

@@ -24,6 +24,7 @@ class Trait(IntFlag):
     NAMES_TIME = 4
     NAMES_THING = 8
     OTHER_SCRIPT = 16
+    FIRST_PERSON = 32
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ def read_cues(text: str, written: datetime) -> Cues:
         Trait.ENDS_ASKING: _CUES["ends_asking"].search(text),
         Trait.NAMES_TIME: periods,
         Trait.NAMES_THING: _CUES["proper_name"].search(text),
+        Trait.FIRST_PERSON: _CUES["first_person"].search(text),
         Trait.OTHER_SCRIPT: latin_share(text) < 0.5,
     }
     narrow = (period for period in periods if period.end - period.start < _LONGEST_REFERENCE)

@@ -17,6 +17,8 @@ LANGUAGES: Mapping[str, str] = {code: spec["name"] for code, spec in _DATA.items
 STOP_WORDS: Mapping[str, frozenset[str]] = {code: frozenset(spec["stop"].split()) for code, spec in _DATA.items()}
 
 _STEMMERS = {code: Stemmer.Stemmer(spec["stemmer"]) for code, spec in _DATA.items()}
+_FORMS = [forms.split("/") for forms in _DATA[DEFAULT_LANGUAGE]["irregular"].split()]
+_BASE_FORMS = {form: base for base, *forms in _FORMS for form in forms}
 _STEMMER_LOCK = threading.Lock()
 # In other scripts a mark is a vowel or a voicing, and part of the word.
 _ACCENTS = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}])\p{Mn}+")
@@ -36,7 +38,7 @@ def stem(word: str, language: str) -> str:
     if not word.isalpha():
         return unaccented(word)
     # The English stemmer treats an accented vowel as a consonant; the others need their accents.
-    spelling = unaccented(word) if language == DEFAULT_LANGUAGE else word
+    spelling = _BASE_FORMS.get(word) or unaccented(word) if language == DEFAULT_LANGUAGE else word
     with _STEMMER_LOCK:
         return unaccented(_STEMMERS[language].stemWord(spelling))
 

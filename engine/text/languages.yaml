@@ -9,6 +9,18 @@ en:
     same shall she should so some such than that the their theirs them themselves then there these they this those
     through to too until us very was we were what when where whether which while who whom whose why will with would you
     your yours yourself im ive id youre youve weve theyre thats whats dont doesnt didnt isnt not
+  # What a stemmer cannot know: a base form, then its irregular ones. Forms that are also other words are left out.
+  irregular: >-
+    become/became begin/began/begun break/broke/broken bring/brought build/built buy/bought catch/caught
+    child/children choose/chose/chosen come/came deal/dealt dig/dug draw/drew/drawn drink/drank/drunk
+    drive/drove/driven eat/ate/eaten fall/fell/fallen feed/fed feel/felt fight/fought find/found fly/flew/flown
+    foot/feet forbid/forbade/forbidden forget/forgot/forgotten freeze/froze/frozen get/got/gotten give/gave/given
+    go/went/gone/goes grow/grew/grown hang/hung hear/heard hide/hid/hidden hold/held index/indices keep/kept
+    know/knew/known lead/led learn/learnt lend/lent lose/lost make/made man/men mean/meant meet/met mouse/mice
+    pay/paid rebuild/rebuilt rewrite/rewrote/rewritten ride/rode/ridden run/ran say/said see/saw/seen seek/sought
+    sell/sold send/sent shake/shook show/shown sing/sang/sung sit/sat sleep/slept speak/spoke/spoken spend/spent
+    stand/stood steal/stole/stolen swim/swam take/took/taken teach/taught tell/told think/thought throw/threw/thrown
+    tooth/teeth understand/understood wake/woke wear/wore/worn wife/wives win/won woman/women write/wrote/written
 de:
   name: German
   stemmer: german

@@ -88,5 +88,13 @@ async def test_a_killed_engine_resumes_the_migration(installation):
         for engine in installation.engines():
             os.kill(engine.pid, signal.SIGKILL)
         assert (await call(client, "embed_migration_status"))["done"] >= status["done"]
-        assert (await call(client, "embed_migrate", model="minilm", wait_seconds=45))["state"] == "done"
+        progress = []
+
+        async def note(done, total, message):
+            progress.append((done, total))
+
+        waiting = {"name": "embed_migrate", "arguments": {"model": "minilm", "wait_seconds": 45}}
+        result = await client.call_tool("call_write_tool", waiting, progress_callback=note)
+        assert '"state":"done"' in result.content[0].text
+        assert status["done"] <= progress[0][0] < progress[0][1] == 701
         assert (await call(client, "recall", query="food intolerance"))["memories"][0]["content"] == ALLERGY

@@ -136,6 +136,7 @@ def test_explain_gives_shares(store):
     ("lang", "note", "query"),
     [
         ("en", "We were migrating the queues", "migrated"),
+        ("en", "She bought the licences", "buying"),
         ("de", "Die Rechnungen liegen bei der Buchhaltung", "Rechnung"),
         ("fr", "Nous avons vendu les chevaux", "cheval"),
         ("es", "Los clientes pagaron con una tarjeta", "pagar"),

@@ -81,7 +81,7 @@ def test_timeline_is_in_order_of_happening_and_pages(semantic):
 def test_associated_recall_follows_links_for_so_many_hops(semantic):
     ids = semantic.call("store", memories=["the outage lasted an hour", "a cable was cut", "a digger dug there"])["ids"]
     for source, target in itertools.pairwise(ids):
-        semantic.call("memory_link", source=source, target=target, relation="caused_by")
+        semantic.call("memory_link", source_id=source, target_id=target, relation="caused_by")
 
     def reached(query, hops):
         found = semantic.call("recall_associated", query=query, hops=hops)["memories"]
@@ -90,3 +90,15 @@ def test_associated_recall_follows_links_for_so_many_hops(semantic):
     assert reached("how long was the outage", 1) == [(ids[0], None), (ids[1], ids[0])]
     assert reached("how long was the outage", 2)[2:] == [(ids[2], ids[1])]
     assert len(reached("plot of Hamlet", 3)) == 1
+
+
+def test_a_conflict_brings_in_the_newer_memory_unless_the_search_rules_it_out(engine):
+    old = engine.store("Staging listens on port 8443", tags=["wiki"])
+    engine.clock.advance(DAY)
+    new = engine.store("Staging listens on port 9443")
+    assert engine.recall("8443", mode="keyword") == [new, old]
+    (hit,) = engine.call("recall", query="8443", tags=["wiki"])["memories"]
+    assert (hit["id"], hit["conflict"]["newer"]) == (old, new)
+    assert contents(engine.call("recall_refine", query="8443", exclude_ids=[new])) == ["Staging listens on port 8443"]
+    (then,) = engine.call("recall_as_of", query="staging port", as_of="1h")["memories"]
+    assert (then["id"], "conflict" in then) == (old, False)
