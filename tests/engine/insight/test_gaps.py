@@ -55,3 +55,11 @@ def test_gaps_are_bounded_keep_the_repeated_and_page(engine, clock):
     assert list(listed(engine, min_asked=1, limit=1, cursor=first["cursor"])) == [f"ticket {MOST_GAPS + 3}"]
     with engine.services.database.read() as db:
         assert count_rows(db, gaps) == MOST_GAPS
+
+
+def test_a_credential_or_a_question_from_across_a_keys_namespaces_is_not_kept(engine):
+    engine.catch_up()
+    engine.recall("whose is " + "ghp_" + "Zq7Lm2Xc9Vb4Nk8Rt1Yw5Hs3Jd6Fg0Pa2UeQ")
+    engine.as_caller(name="ana", patterns=["team", "private-ana"]).recall("how to resign")
+    engine.recall("what is the dress code")
+    assert listed(engine, min_asked=1, namespace="*") == {"what is the dress code": 1}
