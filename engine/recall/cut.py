@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from sqlalchemy import bindparam
 
 from engine.core.context import Context
 from engine.core.memory import Memory
@@ -14,12 +15,15 @@ from engine.recall.pool import Pool
 from engine.recall.signals import Scores, Signals, total
 from engine.recall.standing import standing_of
 from engine.recall.weights import WEIGHTS
+from engine.storage.tables.memories import memories
 
 DEFAULT_HITS = 5
 # How many more than the wanted number may still move into it by their standing.
 _NEAR_MISSES = 10
 # A dialogue score spans about ten times the range of a plain one.
 _DIALOGUE_SCALE = 10
+# Built once: building a statement of this many columns costs more than running it.
+_BY_SEQ = records.select_memories().where(memories.c.seq.in_(bindparam("seqs", expanding=True)))
 
 
 @dataclass(frozen=True)
@@ -67,8 +71,9 @@ def best_memories(ctx: Context, scored: Scored, query: str, wanted: int, *, matc
         order = order[scores[order] > 0]
     _, first = np.unique(pool["memory"][order], return_index=True)
     rows = order[np.sort(first)][: wanted + _NEAR_MISSES].tolist()
-    loaded = records.by_seq(ctx.db, pool["memory"][rows].tolist())
-    found = [loaded[seq] for seq in pool["memory"][rows].tolist()]
+    seqs = pool["memory"][rows].tolist()
+    loaded = {row[0]: Memory(*row) for row in ctx.db.execute(_BY_SEQ, {"seqs": seqs}).all()}
+    found = [loaded[seq] for seq in seqs]
     parts = standing_of(ctx, found, query)
     # The rest are held at the lowest standing, so that none of them moves in unseen.
     standing = np.full(len(pool), -1.0)

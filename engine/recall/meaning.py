@@ -32,20 +32,20 @@ class QueryMeaning:
     space: Space
     embedder: Embedder
     text: str
-    # Computed on another core, while this thread reads the database.
-    _coming: Future[Floats]
-    _others: dict[str, Floats] = field(default_factory=dict)
+    _coming: dict[str, Future[Floats]] = field(default_factory=dict)
+
+    def expect(self, text: str) -> Future[Floats]:
+        """Starts on a text's vector on another core, while this thread reads the database."""
+        if text not in self._coming:
+            self._coming[text] = _EMBEDDING.submit(self.embedder.embed, text, query=True)
+        return self._coming[text]
 
     def of(self, text: str) -> Floats:
-        if text == self.text:
-            return self.vector
-        if text not in self._others:
-            self._others[text] = self.embedder.embed(text, query=True)
-        return self._others[text]
+        return self.expect(text).result()
 
     @property
     def vector(self) -> Floats:
-        return self._coming.result()
+        return self.of(self.text)
 
     @property
     def readable(self) -> float:
@@ -68,10 +68,11 @@ def query_meaning(ctx: Context, text: str) -> QueryMeaning | None:
         cause = "is not available; see health" if space.loading.failure else "is still loading"
         ctx.notes.append(f"Searched by keywords only: the embedding model {cause}.")
         return None
-    coming = _EMBEDDING.submit(embedder.embed, text, query=True)
+    meaning = QueryMeaning(space, embedder, text)
+    meaning.expect(text)
     new = ctx.db.scalars(_NEWEST_FIRST).all()
     importing = len(new) > _CATCH_UP
     caught_up = space.embed_passages(ctx.db, embedder, new[:_NEWEST] if importing else new, WAIT_SECONDS)
     if importing or not caught_up:
         ctx.notes.append("Some new memories are not embedded yet, and were searched by keywords only.")
-    return QueryMeaning(space, embedder, text, coming)
+    return meaning

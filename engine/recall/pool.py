@@ -82,6 +82,7 @@ class PassageCache:
         self._space_id = space_id
         self._rows: dict[int, int] = {}
         self._wording: list[Wording] = []
+        self.speakers: set[str] = set()
         self._numbers = np.zeros(capacity, _NUMBERS)
         self._vectors: Floats = np.zeros((capacity, width), np.float32)
 
@@ -103,6 +104,8 @@ class PassageCache:
         for *numbers, terms, lang, speaker in db.execute(_READ.where(among(_p.id, ids))):
             self._rows[numbers[0]] = len(self._wording)
             self._wording.append(Wording(f" {terms.replace(' ', '  ')} ", lang, speaker))
+            if speaker:
+                self.speakers.add(speaker)
             added.append((*numbers, terms.count(" ") + 1, False))
         self._numbers[first : len(self._wording)] = added
 

@@ -12,6 +12,7 @@ from engine.recall import dialogue
 from engine.recall.candidates import Candidates
 from engine.recall.cut import DEFAULT_HITS, Hit, Scored, best_memories, until_relevance_drops
 from engine.recall.meaning import QueryMeaning, query_meaning
+from engine.recall.pool import PassageCache
 from engine.recall.query import Query, understand
 from engine.recall.reach import Reach
 from engine.recall.signals import Matches, Signals, hybrid_signals, mixed_signals, total
@@ -44,6 +45,9 @@ class Ranking:
 def search(ctx: Context, request: Search) -> Ranking:
     query = understand(request.query, ctx.local(ctx.now if request.as_of is None else request.as_of), request.lang)
     model = None if request.vector_weight == 0 else query_meaning(ctx, query.text)
+    if model and request.vector_weight is None:
+        # A guess at the topic that dialogue will be scored by, from the speakers of earlier searches.
+        model.expect(query.without(ctx.services.shared(PassageCache).speakers & {word.text for word in query.words}))
     scored = score(ctx, request, query, model)
     if scored is None:
         return Ranking([], weak=True)

@@ -4,15 +4,29 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, LargeBinary, Table, cast, func, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    LargeBinary,
+    Select,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    func,
+    literal_column,
+    select,
+)
 from sqlalchemy.dialects.sqlite import insert
 
+_VALUE: Select[Any] = select(literal_column("value"))
 Values = Mapping[str, object]
 
 
 def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> ColumnElement[bool]:
     """`IN`, for a list of any length: it travels as one parameter."""
-    return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value").c.value))
+    listed = bindparam(None, json.dumps(list(values)), Text, unique=True)
+    return column.in_(_VALUE.select_from(func.json_each(listed)))
 
 
 def byte_length(column: ColumnElement[str]) -> ColumnElement[int]:
