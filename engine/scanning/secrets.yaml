@@ -56,6 +56,10 @@ credentials:
     certain: true
     cues: [npm_, pypi-age, dckr_pat_]
     pattern: '\b(?:npm_[A-Za-z0-9]{36}\b|pypi-AgE[\w-]{60,255}|dckr_pat_[\w-]{27})'
+  - kind: recallery_key
+    certain: true
+    cues: [rcl_]
+    pattern: '\brcl_[a-f0-9]{64}'
   - kind: sendgrid_key
     certain: true
     cues: [sg.]
@@ -82,17 +86,25 @@ credentials:
     cues: [bearer]
     pattern: '(?i:bearer) (?P<secret>[\w.~+/-]{20,255})'
     check: random_looking
+  - kind: basic_auth
+    cues: [basic]
+    pattern: '(?i:authorization)["'']?[:=] ?["'']?(?i:basic) (?P<secret>[A-Za-z0-9+/]{12,255})'
+    check: password_like
+  - kind: password
+    cues: [--password, curl]
+    pattern: '(?:--password |curl [^\n]{0,200}?(?<= )(?:-u|--user) ["'']?[\w.@-]{1,64}:)["'']?(?P<secret>[^\s"''`,;-][^\s"''`,;]{5,127})'
+    check: password_like
   - kind: password
     cues: &named [pass, pwd, secret, token, key]
-    pattern: '(?i:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|(?:api|access|secret|private)[ _-]?key|(?:api|auth|access)[ _-]?token)["'']?[ \t]{0,3}(?:[:=]|=>|:=| is)[ \t]{0,3}["''](?P<secret>[^\s"''][^\n"'']{3,127})["'']'
+    pattern: '(?i:pass(?:word|wd|phrase)|[_-]pass|pwd|(?<!pull)secret|(?:api|access|secret|private)[ _-]?key|(?:api|auth|access)[ _-]?token)["'']?[ \t]{0,3}(?:[:=]|=>|:=| is)[ \t]{0,3}["''](?P<secret>[^\s"''][^\n"'']{3,127})["'']'
     check: literal
   - kind: password
     cues: *named
-    pattern: '(?i:pass(?:word|wd|phrase)|[_-]pass|pwd|secret|(?:api|access|secret|private)[ _-]?key|token)["'']?[ \t]{0,3}(?:[:=]| is )[ \t]{0,3}`?(?P<secret>[^\s"''`,;=][^\s"''`,;]{5,127})'
+    pattern: '(?i:pass(?:word|wd|phrase)|[_-]pass|pwd|(?<!pull)secret|(?:api|access|secret|private)[ _-]?key|token)["'']?[ \t]{0,3}(?:[:=]| is )[ \t]{0,3}`?(?P<secret>[^\s"''`,;=][^\s"''`,;]{5,127})'
     check: password_like
   - kind: password
     cues: [passw]
-    pattern: '(?i:passw(?:or)?d)=(?P<secret>[A-Za-z]{6,128})(?![\w(\[]|\.\w)'
+    pattern: '(?i:passw(?:or)?d) ?= ?(?P<secret>[A-Za-z]{6,128})(?![\w(\[]|\.\w)'
     check: literal
 
 personal:
@@ -115,5 +127,5 @@ personal:
 placeholder: '(?i)x{6}|0{12}|\*{3}|\.{3}|…|your[_ -]|[_-]here\b|placeholder|redacted|change[_-]?me|replace[_-]?me'
 # Has a credential's form, but is taken from a manual.
 sample: '(?i)example|dummykey|faketoken'
-# Names a value that is kept elsewhere: a variable, a template, a path, a call, or the word itself.
-reference: '^[$%<{\[(/~]|^\./|^[A-Za-z_][\w.:]*[(\[]|^[A-Za-z_]+(?:[._:/][A-Za-z_]+)+$|^\w+://|^(?i:pass(?:word)?|secret|token|string|required|none|null|true|false)$'
+# Names a value that is kept elsewhere: a variable, a template, a path, a call, a format, or the word itself.
+reference: '^[$%<{\[(/~]|^\./|^[A-Za-z_][\w.:]*[(\[]|^[A-Za-z_]+(?:[._:/][A-Za-z_]+)+$|^\w+://|^(?i:base(?:32|64)(?:url)?|sha-?\d{1,3}|argon2(?:id)?|[ehr]s256)(?:-[a-z]+)?$|^(?i:pass(?:word)?|secret|token|string|required|none|null|true|false)$'

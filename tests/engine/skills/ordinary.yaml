@@ -54,3 +54,9 @@
 - "Pass the secret as a file: `--password=/run/secrets/db` keeps it out of the process list."
 - For refunds over €500, ask a second person to approve, and note both names in the ticket.
 - Use ASP.NET/Core middleware for logging, and keep controllers free of try and catch blocks.
+- "Reference the registry's credential by name, with imagePullSecret: regcred-v2 on the service account."
+- Check the CSRF token on every POST. The token is base64url-encoded and bound to the session.
+- After sudo -i you are now root, so check each path twice before you delete anything.
+- Log in with --password-stdin, or pass --password without a value so that the client prompts for it.
+- "Call it with curl -u name:$API_TOKEN, which sends Authorization: Basic credentials for you."
+- Read it with password = getpass() and never keep it in a global variable or a log line.
