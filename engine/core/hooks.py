@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import ColumnElement
 
+from catalog.errors import RecalleryError
 from catalog.values import Reply
 from engine.core.context import Context
 from engine.core.job import Job
@@ -54,5 +55,9 @@ class Hooks:
     warnings: Callable[[Context], Sequence[str]] | None = None
     # Kinds of job, each with the function that takes one a bounded step further; see `jobs.runner`.
     jobs: Mapping[str, Callable[[Services, Job], None]] = field(default_factory=dict)
+    # Once, before the engine takes calls, in a read transaction: a full disk must not stop it. Write with `ctx.defer`.
+    on_start: Callable[[Context], None] | None = None
+    # For a call that a closed feature or a bad argument kept from its operation. Likewise in a read transaction.
+    on_refusal: Callable[[Context, RecalleryError], None] | None = None
     # Called every second or so in a thread of its own, and again at once for as long as it returns True.
     background: Callable[[Services], bool] | None = None

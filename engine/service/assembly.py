@@ -8,6 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from catalog.loader import Catalog, load_catalog
+from catalog.tool import Scope
+from engine.core.caller import Caller
+from engine.core.context import EVERY_NAMESPACE, Context
 from engine.core.hooks import Hooks
 from engine.core.services import Services
 from engine.indexing.indexes import Indexes
@@ -22,6 +25,14 @@ def _collect_hooks() -> list[Hooks]:
     return [importlib.import_module(f"engine.{domain}.hooks").HOOKS for domain in domains if domain != "core"]
 
 
+def _announce_start(services: Services) -> None:
+    with services.database.read() as db:
+        ctx = Context(db, Caller(Scope.ADMIN), services.clock(), services, EVERY_NAMESPACE)
+        for hooks in services.hooks:
+            if hooks.on_start:
+                hooks.on_start(ctx)
+
+
 @contextmanager
 def open_services(
     home: Home, settings: EngineSettings, clock: Callable[[], float] = time.time, catalog: Catalog | None = None
@@ -33,6 +44,7 @@ def open_services(
         services = Services(settings, home, catalog or load_catalog(), clock, database, indexes, _collect_hooks())
         stack.callback(services.write_deferred)
         indexes.start()
+        _announce_start(services)
         services.workers.append(Worker("deferred-writes", services.write_deferred, poll=1.0))
         for hooks in services.hooks:
             if hooks.background:

@@ -16,7 +16,7 @@ from engine.access.rates import check_rate
 from engine.access.trail import Event, Tally, log_write
 from engine.client.protocol import is_namespace
 from engine.core.caller import Caller
-from engine.core.context import EVERY_NAMESPACE
+from engine.core.context import EVERY_NAMESPACE, Context
 from engine.core.receipts import Receipt
 from engine.core.replies import fit
 from engine.core.services import Services
@@ -41,9 +41,13 @@ def dispatch(services: Services, caller: Caller, name: str, given: Mapping[str, 
 
 
 def _run(services: Services, caller: Caller, tool: Tool, given: Mapping[str, Json], key: str | None) -> Reply:
-    _check_served(services, tool)
-    authorise_tool(caller, tool)
-    checked = check_arguments(tool, given)
+    try:
+        _check_served(services, tool)
+        authorise_tool(caller, tool)
+        checked = check_arguments(tool, given)
+    except RecalleryError as error:
+        _tell_of_refusal(services, caller, tool, error)
+        raise
     arguments = checked.arguments
     permit = authorise_namespace(caller, tool, str(arguments["namespace"]) if "namespace" in arguments else None)
     caller, namespace = permit.caller, permit.namespace or permit.caller.namespace
@@ -90,6 +94,16 @@ def _check_served(services: Services, tool: Tool) -> None:
         if not feature.is_on(services.settings):
             message = f"{tool.name} requires {feature.name}, which is off in the engine."
             raise FeatureOffError(message, hint=feature.hint)
+
+
+def _tell_of_refusal(services: Services, caller: Caller, tool: Tool, error: RecalleryError) -> None:
+    """Not of a caller who may not use the tool at all, who must have no effect on its domain."""
+    with suppress(ForbiddenError):
+        authorise_tool(caller, tool)
+        with services.database.read() as db:
+            for hooks in services.hooks:
+                if hooks.on_refusal:
+                    hooks.on_refusal(Context(db, caller, services.clock(), services, tool=tool), error)
 
 
 def _tally(services: Services, caller: Caller, tool: Tool, asked: Json, outcome: str) -> None:

@@ -5,7 +5,7 @@ from sqlalchemy import select
 from catalog.values import Reply
 from engine.core.context import Context
 from engine.core.hooks import Hooks
-from engine.skills import status
+from engine.skills import status, trail
 from engine.storage.tables.skills import skill_outcomes, skills
 
 
@@ -17,4 +17,10 @@ def quoting(ctx: Context, texts: Sequence[str]) -> list[Reply]:
     return [{"kind": "skill", "id": id} for id in sorted(ids)]
 
 
-HOOKS = Hooks(quoting=quoting, stats=status.stats, warnings=status.warnings, background=status.announce_skill_settings)
+HOOKS = Hooks(
+    quoting=quoting,
+    stats=status.stats,
+    warnings=status.warnings,
+    on_start=status.announce,
+    on_refusal=trail.count_early_refusal,
+)

@@ -2,14 +2,12 @@
 
 import logging
 from collections import defaultdict
-from dataclasses import dataclass
 
 from sqlalchemy import func, select
 
 from catalog.values import Reply
-from engine.core.context import Context, background
+from engine.core.context import Context
 from engine.core.replies import present
-from engine.core.services import Services
 from engine.skills import trail
 from engine.skills.guards import scanners_off
 from engine.storage.sql import count_rows
@@ -17,11 +15,6 @@ from engine.storage.tables.skills import skill_counters, skills
 from settings.skills import SkillSettings
 
 log = logging.getLogger(__name__)
-
-
-@dataclass
-class _Start:
-    announced: bool = False
 
 
 def stats(ctx: Context) -> Reply:
@@ -62,14 +55,9 @@ def warnings(ctx: Context) -> list[str]:
     return said
 
 
-def announce_skill_settings(services: Services) -> bool:
-    """Once for each start: logs the warnings, and audits any scanner that is off."""
-    start = services.shared(_Start)
-    if not start.announced:
-        with background(services) as ctx:
-            if off := scanners_off(services.settings):
-                trail.record(ctx, "skill_settings", "started", "scanners_off", present(scanners_off=off))
-            for warning in warnings(ctx):
-                log.warning("%s", warning)
-        start.announced = True
-    return False
+def announce(ctx: Context) -> None:
+    """Logs the warnings, and audits any scanner that is off."""
+    if off := scanners_off(ctx.services.settings):
+        trail.record_regardless(ctx, "skill_settings", "started", "scanners_off", present(scanners_off=off))
+    for warning in warnings(ctx):
+        log.warning("%s", warning)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import update
 
+from catalog.errors import FeatureOffError, RecalleryError
 from catalog.values import Reply, compact
 from engine.core.audit import audit
 from engine.core.context import Context
@@ -16,6 +17,7 @@ from engine.storage.sql import insert_missing
 from engine.storage.tables.skills import skill_counters
 
 log = logging.getLogger(__name__)
+_GUARDED = ("skill_define", "skill_import", "skill_outcome")
 
 
 @dataclass
@@ -37,8 +39,23 @@ def record_regardless(ctx: Context, event: str, outcome: str, reason: str, detai
     _to_file(ctx, event, outcome, reason, detail)
 
 
+def count_early_refusal(ctx: Context, error: RecalleryError) -> None:
+    """For a write that never reached the guards. The audit log has it already, as it has every refused call."""
+    if ctx.tool is None or ctx.tool.name not in _GUARDED:
+        return
+    reason = "gate" if isinstance(error, FeatureOffError) else "schema"
+    # A field that the catalog does not name may be the caller's text.
+    known = any(argument.name == error.field for argument in ctx.tool.arguments)
+    ctx.defer(lambda later: _count(later, "rejected", reason))
+    _to_file(ctx, ctx.tool.name, "rejected", reason, {"field": error.field} if known else {})
+
+
 def _to_database(ctx: Context, event: str, outcome: str, reason: str, detail: Reply) -> None:
     audit(ctx, event, outcome, {"reason": reason, **detail})
+    _count(ctx, outcome, reason)
+
+
+def _count(ctx: Context, outcome: str, reason: str) -> None:
     c = skill_counters.c
     insert_missing(ctx.db, skill_counters, [{"outcome": outcome, "reason": reason, "total": 0}])
     ctx.db.execute(update(skill_counters).where(c.outcome == outcome, c.reason == reason).values(total=c.total + 1))

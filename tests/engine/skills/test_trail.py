@@ -5,9 +5,9 @@ import socket
 import pytest
 from sqlalchemy import update
 
+from catalog.tool import Scope
 from engine.storage.tables.skills import skills
-from tests.harness import eventually
-from tests.skills import BODY, audited, define, guard_against, surfaced
+from tests.skills import BODY, SKILL, audited, define, guard_against, surfaced
 
 
 def tamper(engine, **values):
@@ -65,6 +65,25 @@ def test_every_event_reaches_the_log_the_file_and_stats(engine, tmp_path):
     assert (stats["settings"]["write_rate"], stats["settings"]["audit_log"]) == (1000, True)
 
 
+def test_a_write_that_never_reaches_the_guards_is_in_the_trail(engine):
+    engine.restart(skills_audit_log="skills.jsonl", skills_outcomes_enabled=False)
+    engine.refuse("skill_define", **SKILL | {"skill_type": "law"})
+    engine.refuse("skill_define", skill_id="git.rebase", applies_to=["git"])
+    engine.refuse("skill_outcome", skill_id="git.rebase", succeeded=True)
+    engine.as_caller(scope=Scope.READ).refuse("skill_outcome", skill_id="git.rebase", succeeded=True)
+    engine.refuse("skill_get")
+    lines = map(json.loads, (engine.home.root / "skills.jsonl").read_text().splitlines())
+    assert [(line["event"], line["reason"], line.get("field")) for line in lines] == [
+        ("skill_define", "schema", "skill_type"),
+        ("skill_define", "schema", "body"),
+        ("skill_outcome", "gate", None),
+    ]
+    assert engine.call("stats")["skills"]["rejected"] == {"schema": 2, "gate": 1}
+    assert {entry["outcome"] for entry in engine.call("audit_query", event="skill_outcome")["entries"]} == {
+        "feature_off"
+    }
+
+
 def test_a_file_that_cannot_be_written_warns_and_loses_no_event(engine, tmp_path):
     engine.restart(skills_audit_log=str(tmp_path))
     define(engine)
@@ -86,7 +105,7 @@ def test_a_risky_setting_warns_at_start_and_in_health(engine, caplog, setting):
     engine.restart(**dict([setting]))
     (warning,) = engine.call("health")["warnings"]
     assert setting[0].upper() in warning
-    eventually(lambda: warning in caplog.text)
+    assert caplog.text.count(warning) == 1
 
 
 def test_several_authors_warn_until_acknowledged(engine):
