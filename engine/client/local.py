@@ -15,6 +15,7 @@ from packaging.version import Version
 
 from catalog.errors import RecalleryError, SettingsError, UnavailableError
 from engine.client.protocol import Address
+from settings.envelope import WrongPassphraseError, unwrap
 from settings.model import EngineSettings, Settings
 from settings.version import version
 
@@ -61,6 +62,9 @@ class LocalEngine:
                 address = self.find()
                 if address and not (address.auto and Version(address.version) < Version(version())):
                     self._check_encrypted(address)
+                    # An engine that this process started has just opened the store with the same passphrase.
+                    if child is None or child.pid != address.pid:
+                        self.check_passphrase(address)
                     self._known = address
                     return address
                 if time.monotonic() > deadline:
@@ -100,11 +104,25 @@ class LocalEngine:
             if name in self._settings.model_fields_set and address.settings.get(name) != digest
         ]
 
+    def check_passphrase(self, address: Address) -> None:
+        """Tries it on the home's key file, so it is sent nowhere and nothing quicker to guess at has to be kept."""
+        if not address.encrypted:
+            return
+        try:
+            if passphrase := self._settings.passphrase(self._home):
+                unwrap(self._home.data_keys.read_bytes(), passphrase, self._home.data_keys)
+        except WrongPassphraseError as error:
+            hint = f"Nothing was changed. Check {self._settings.passphrase_source}, and restart this client."
+            raise WrongPassphraseError(error.message, hint=hint) from None
+        except (RecalleryError, OSError):
+            # With its key file lost, the running engine is the only way left to make a backup.
+            return
+
     def _check_encrypted(self, address: Address) -> None:
         if self._settings.wants_encryption and not address.encrypted:
             raise SettingsError(
                 "Encryption is asked for, but the running engine is not encrypted. Nothing was sent to it.",
-                hint="Run `recallery engine restart` with the same key, and give it to every client of this home.",
+                hint="Run `recallery encryption enable` with this passphrase, and give it to the home's other clients.",
             )
 
     def _spawn(self) -> "subprocess.Popen[bytes]":

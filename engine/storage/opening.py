@@ -5,11 +5,12 @@ from pathlib import Path
 
 from catalog.errors import SettingsError, StorageError
 from engine.storage import files, schema
-from engine.storage.data_keys import Cipher, KeyRing, lost_keys
+from engine.storage.data_keys import Cipher, KeyRing
 from engine.storage.database import Database
 from engine.storage.durable import remove_partials, replacing
 from engine.storage.sql import count_rows
 from settings.encryption import KEY_HINT
+from settings.envelope import lost_keys
 from settings.home import Home
 
 

@@ -2,6 +2,7 @@
 
 import typer
 
+from catalog.errors import SettingsError
 from settings.encryption import KEY_HINT, remember_passphrase, remembered_passphrase
 from settings.model import Settings
 from toolserver.cli.offline import ask_passphrase, local_settings, run_offline
@@ -18,7 +19,7 @@ def enable(as_json: AsJson = False) -> None:
     passphrase = _configured(settings) or ask_passphrase("New passphrase", confirm=True)
     reply = run_offline(_WORKER, action="enable", passphrase=passphrase)
     if settings.uses_keyring:
-        remember_passphrase(settings.files, passphrase)
+        _remember_new(settings, passphrase, "The store is encrypted")
     if as_json:
         return print_json(reply)
     out.print("The store is encrypted. Without the passphrase, nobody can recover it.")
@@ -37,7 +38,7 @@ def change_passphrase(as_json: AsJson = False) -> None:
     new = ask_passphrase("New passphrase", confirm=True)
     reply = run_offline(_WORKER, action="change", passphrase=current, new_passphrase=new)
     if settings.uses_keyring:
-        remember_passphrase(settings.files, new)
+        _remember_new(settings, new, "The passphrase is changed")
     if as_json:
         return print_json(reply)
     out.print("The passphrase is changed.")
@@ -56,6 +57,17 @@ def remember(as_json: AsJson = False) -> None:
         print_json({"remembered": True})
     else:
         out.print("Saved. Put `encryption_keyring = true` in config.toml in the Recallery home.")
+
+
+def _remember_new(settings: Settings, passphrase: str, done: str) -> None:
+    """Whoever took this failure for that of the whole command would throw away the only passphrase that works."""
+    try:
+        remember_passphrase(settings.files, passphrase)
+    except SettingsError as error:
+        raise SettingsError(
+            f"{done}, but the new passphrase is not saved. {error.message}",
+            hint="Keep the new passphrase: only it opens the store. Then run `recallery encryption remember`.",
+        ) from error
 
 
 def _configured(settings: Settings) -> str | None:

@@ -52,6 +52,9 @@ def restart(force: Force = False, as_json: AsJson = False) -> None:
             f"This engine is shared at {running.shared_url}, and would come back as a private one.",
             hint="Restart it where it was started, or run `recallery engine stop` and then `recallery engine run`.",
         )
+    if running:
+        # Otherwise a mistyped passphrase would stop an engine that it cannot start again.
+        local.check_passphrase(running)
     local.stop(force=force)
     start(as_json)
 

@@ -1,5 +1,7 @@
 import json
+import os
 import socket
+from pathlib import Path
 
 import anyio
 import pytest
@@ -61,3 +63,32 @@ def test_a_client_of_a_shared_engine_does_not_change_its_own_home_by_mistake(ins
         done = installation.run("encryption", "enable", input=PASSPHRASE, **shared)
     assert "names a shared engine" in done.stderr
     assert not installation.home.exists()
+
+
+def test_a_wrong_passphrase_is_refused_beside_a_running_engine(installation):
+    tool(installation, "store", {"content": "Herons wade"}, encryption_key=PASSPHRASE)
+    engines = installation.engines()
+    for command in (("call", "store", '{"content": "Herons fly"}'), ("engine", "restart")):
+        said = installation.run(*command, encryption_key=OTHER_PASSPHRASE).stderr
+        assert "does not open" in said
+        assert "RECALLERY_ENCRYPTION_KEY" in said
+    assert installation.engines() == engines
+    assert tool(installation, "stats", encryption_key=PASSPHRASE)["memories"] == 1
+    (installation.home / "recallery.keys").unlink()
+    assert tool(installation, "backup_create", encryption_key=PASSPHRASE)["path"]
+
+
+def test_a_keyring_that_refuses_the_new_passphrase_does_not_hide_the_change(installation, tmp_path):
+    installation.variables = {
+        "PYTHONPATH": os.pathsep.join(filter(None, [str(Path(__file__).parent), os.environ.get("PYTHONPATH")])),
+        "PYTHON_KEYRING_BACKEND": "file_keyring.FileKeyring",
+        "TEST_KEYRING": str(tmp_path / "keyring"),
+        "RECALLERY_ENCRYPTION_KEYRING": "true",
+    }
+    installation.json("encryption", "enable", input=PASSPHRASE)
+    installation.variables["TEST_KEYRING_LOCKED"] = "1"
+    said = installation.run("encryption", "change-passphrase", input=OTHER_PASSPHRASE).stderr
+    assert "The passphrase is changed, but" in said
+    del installation.variables["TEST_KEYRING_LOCKED"]
+    installation.json("encryption", "remember", input=OTHER_PASSPHRASE)
+    assert tool(installation, "encryption_status")["passphrase_from"] == "RECALLERY_ENCRYPTION_KEYRING"
