@@ -1,5 +1,7 @@
 """Creating a namespace, and erasing one with all that it holds."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import Table, delete, select
 
 from catalog.errors import NotFoundError, quoted
@@ -30,12 +32,7 @@ def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
         ctx.notes.append("Pass dry_run=false to erase them. It cannot be undone.")
         return {"dry_run": True, "namespace": name, "would_delete": held}
 
-    ids = {
-        str(id)
-        for table in counts
-        if "id" in table.c
-        for id in ctx.db.scalars(select(table.c.id).where(table.c.namespace == name))
-    }
+    ids = _ids_ever_held(ctx, counts)
     doomed = ctx.db.execute(select(memories.c.seq, memories.c.content).where(memories.c.namespace == name)).all()
     writing.erase(ctx, [row.seq for row in doomed])
     for table in counts:
@@ -45,7 +42,8 @@ def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
     for hooks in ctx.services.hooks:
         if hooks.on_purge:
             hooks.on_purge(ctx, texts)
-    blank_receipts(ctx.db, ids)
+    # A reply about a category has its name and words, and no id.
+    blank_receipts(ctx.db, ids | {"category"})
     ctx.services.indexes.plan_scrub(ctx.db)
     ctx.after_commit.append(ctx.services.indexes.scrub)
 
@@ -53,6 +51,16 @@ def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
     if backups:
         ctx.notes.append("Backups may still hold its text; they are in the backups folder of the engine's home.")
     return {"namespace": name, "deleted": held, **present(backups=None if is_pinned(ctx.caller) else backups)}
+
+
+def _ids_ever_held(ctx: Context, tables: Iterable[Table]) -> set[str]:
+    """A reply that is kept for retries may quote a record deleted since, which only the audit log still names."""
+    logged = ctx.db.scalars(select(audit_log.c.detail).where(audit_log.c.namespace == ctx.namespace))
+    ids = {id for detail in logged for id in detail.get("ids", ())}
+    for table in tables:
+        if "id" in table.c:
+            ids.update(map(str, ctx.db.scalars(select(table.c.id).where(table.c.namespace == ctx.namespace))))
+    return ids
 
 
 def _erasable(ctx: Context) -> list[Table]:

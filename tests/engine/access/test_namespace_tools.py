@@ -34,6 +34,10 @@ def test_deleting_leaves_no_trace_and_spares_the_others(engine):
     retried("correct", id=memory, content=f"Coffee for {CANARY}.")
     retried("relate", source=CANARY, relation="likes", target="Tea")
     retried("session_start", topic=CANARY)
+    task = retried("task_add", title=CANARY)["id"]
+    retried("task_update", id=task, notes="Soon.")
+    retried("task_delete", id=task)
+    retried("category_learn", category=CANARY, words=["tea", "coffee"])
     engine.catch_up()
     assert files_holding(engine.home.root, CANARY)
 
