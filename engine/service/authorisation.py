@@ -44,6 +44,11 @@ def caller_for(granted: Caller | Scope, defaults: Defaults) -> Caller:
     asked = Scope.__members__.get((defaults.scope or caller.scope.label).upper())
     if asked is None:
         raise InvalidArgumentError("must be read, write or admin.", field="Recallery-Scope")
+    # It is recorded unscanned, in the skills' plain audit file too, so it must not be free text.
+    if defaults.session and not re.fullmatch(r"[\w.:-]{1,64}", defaults.session):
+        raise InvalidArgumentError(
+            "is not a session's id.", field="Recallery-Session", hint="Send the session_id that session_start gave."
+        )
     namespace, searches = defaults.namespace or caller.namespace, defaults.searched
     for name in [namespace, *(searches or ())]:
         check_namespace(name, "RECALLERY_NAMESPACE")
