@@ -11,8 +11,9 @@ from engine.conflicts import records
 from engine.conflicts.candidates import Finder, indexed
 from engine.conflicts.categories import STEP, lexicon_for, queue
 from engine.conflicts.claims import Claim, read_claims
-from engine.conflicts.comparison import Finding, contradiction
+from engine.conflicts.comparison import contradiction
 from engine.conflicts.lexicon import Lexicon
+from engine.conflicts.pairs import Finding
 from engine.conflicts.records import Conflict
 from engine.conflicts.snapshot import Snapshot, snapshots_for
 from engine.core.context import Context
