@@ -9,7 +9,7 @@ tools:
       content: {like: content, required: true}
       role: {type: string, max_length: 64, description: Default user}
     phrases: [log this message, append to the transcript, save what was just said word for word, add to the short-term buffer]
-    example: {role: user, content: Can we move the release to Thursday?}
+    example: {role: user, content: "Can we move the release to Thursday?"}
 
   conversation_recent:
     tier: power
