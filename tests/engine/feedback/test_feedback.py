@@ -8,7 +8,7 @@ def rate(engine, id, signal, **arguments):
 
 
 def tied(engine):
-    engine.call("store", memories=[f"The standup meeting room is booked by {name}." for name in ("Ann", "Bob")])
+    engine.call("store", memories=[f"{name} likes the standup meeting room." for name in ("Ann", "Bob")])
     return ranked(engine)
 
 
