@@ -3,6 +3,8 @@ tools:
   procedure_learn:
     tier: power
     effect: write
+    # So that steps passed beside the content are refused, where ignoring them would lose them.
+    bulk: true
     operation: procedures.operations:learn
     description: Save a how-to, saying when it applies and its steps.
     arguments:

@@ -39,3 +39,8 @@ def test_a_procedure_is_a_memory(engine):
     assert surfaced(engine, "drain queue") == [id]
     engine.call("forget", ids=[id])
     assert surfaced(engine) == surfaced(engine, "drain queue") == []
+
+
+def test_steps_beside_the_content_are_refused_and_not_lost(engine):
+    assert "'steps'" in str(engine.refuse("procedure_learn", content="Rotate the keys", steps=["revoke", "issue"]))
+    assert engine.call("procedure_surface")["procedures"] == []
