@@ -24,6 +24,7 @@ _LONGEST_SENTENCE = 1000
 _AFTER_NO_TITLE = "".join(rf"(?<!\b{title.capitalize()}\.)" for title in sorted(TITLES))
 _SENTENCE_END = re.compile(rf"(?<=[.!?;]){_AFTER_NO_TITLE}(?<!\.[a-z]\.)\s+")
 _PLAIN_WORD = re.compile(r"[^\W\d_][\w'’-]*|\S")
+_ADDRESS = re.compile(r"\bhttps?://\S+")
 _SUGGESTED = 8
 
 
@@ -136,7 +137,7 @@ def extract(ctx: Context, *, text: str) -> Reply:
 
 def _key_phrases(text: str) -> list[str]:
     """Runs of two or three words between function words, best where their words recur."""
-    words = _PLAIN_WORD.findall(text.lower())
+    words = _PLAIN_WORD.findall(_ADDRESS.sub(".", text.lower()))
     stop = ORDINARY | STOP_WORDS[detect_language(words)]
     runs: list[list[str]] = [[]]
     for word in words:

@@ -85,3 +85,10 @@ def test_chatter_names_nothing(engine, text):
 def test_a_huge_memory_adds_a_bounded_number_of_entities(engine):
     engine.store(" ".join(f"See OPS-{number}." for number in range(1000, 8000)))
     assert engine.call("stats")["entities"] == 64
+
+
+def test_the_pieces_of_a_url_are_not_key_phrases(engine):
+    reply = engine.call(
+        "extract", text="The refund service is at https://pay.example/refund/docs, see https://x.example"
+    )
+    assert reply["key_phrases"] == ["refund service"]
