@@ -103,11 +103,11 @@ tools:
     tier: power
     effect: write
     operation: graph.linking:link
-    description: Link two memories. supersedes takes the target out of recall.
+    description: Link two memories. supersedes takes the target out of recall; contradicts opens a conflict.
     arguments:
       source_id: &source {like: id, required: true, aliases: [source, from_id]}
       target_id: &target {like: id, required: true, aliases: [target, to_id]}
-      relation: {like: label, description: "supports, contradicts, supersedes, derived_from or any name"}
+      relation: {like: label, aliases: &kinds [kind, type, link_type], description: "supports, contradicts, supersedes, derived_from or any name"}
     phrases: [connect two notes, this memory is evidence for that one, cross-reference notes, mark a note as replaced by another]
     example: {source_id: MEMORY_ID, target_id: OTHER_MEMORY_ID, relation: supports}
 
@@ -119,7 +119,7 @@ tools:
     arguments:
       source_id: *source
       target_id: *target
-      relation: {like: label, advanced: true, description: Default all}
+      relation: {like: label, aliases: *kinds, advanced: true, description: Default all}
     phrases: [disconnect two notes, remove a cross-reference, these memories are not related, undo a link]
     example: {source_id: LINKED_MEMORY_ID, target_id: MEMORY_ID}
 

@@ -123,6 +123,7 @@ tools:
       ttl_seconds: *ttl
       clear: {type: array, items: {type: string, enum: [due, ttl_seconds, metadata]}, advanced: true}
       reason: {type: string, advanced: true}
+      allow_secret: {like: allow_secret}
       dry_run: {type: boolean, description: Default true for several ids}
     phrases: [mark a note as important, retag memories, pin or unpin a rule, make it expire, set a deadline on a note]
     example: {ids: [MEMORY_ID], importance: 0.9, add_tags: [ops]}

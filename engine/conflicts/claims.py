@@ -12,6 +12,7 @@ from engine.text.passages import sentence_spans
 # A longer clause says too much for word-by-word comparison to be trusted.
 _MOST_WORDS = 14
 _LONGEST_SENTENCE = 400
+_NAMING = frozenset({"single", "attribute"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +105,7 @@ def _main_verb(clause: Sequence[Token]) -> int | None:
             continue
         if "self" in before or "pronoun" in before:
             return at
-        if not at and token.text.endswith("ing"):
+        if not at and (token.text.endswith("ing") or _opens_with_plural(clause)):
             continue
         if at < last_auxiliary or (token.named and at) or (ahead and _is_inflected_verb(ahead)):
             continue
@@ -115,6 +116,13 @@ def _main_verb(clause: Sequence[Token]) -> int | None:
         if not at and token.text.endswith("ed"):
             return at
     return next((at for at, token in enumerate(clause) if "colon" in token.traits), None)
+
+
+def _opens_with_plural(clause: Sequence[Token]) -> bool:
+    """In "Deploys happen on Tuesdays" the first word is a noun, while in "Likes running in the rain" it is not."""
+    if len(clause) < 3 or not clause[0].text.endswith("s") or clause[1].text.endswith("ing"):
+        return False
+    return clause[1].traits >= {"verb", "light"} and "preposition" in clause[2].traits
 
 
 def _is_inflected_verb(token: Token) -> bool:
@@ -182,6 +190,16 @@ def _place_words(clause: Sequence[Token], verb: int | None) -> list[Token]:
     return [t for t in clause if "filler" not in t.traits and not ("light" in t.traits and t.is_verb)]
 
 
+def _read_as_value(clause: Sequence[Token], verb: int | None) -> None:
+    """In "the default branch is main", the one word after "is" is a value, whatever it means elsewhere."""
+    if verb is None or not clause[verb].traits & {"be", "colon"}:
+        return
+    rest = [token for token in clause[verb + 1 :] if not token.traits >= {"filler", "change"}]
+    chosen = any("single" in token.traits for token in clause[:verb])
+    if chosen and len(rest) == 1 and not rest[0].is_verb:
+        rest[0].traits -= _NAMING
+
+
 def _claim(clause: list[Token]) -> Claim | None:
     former = _take_former(clause)
     traits = frozenset().union(*(token.traits for token in clause))
@@ -190,6 +208,7 @@ def _claim(clause: list[Token]) -> Claim | None:
     verb = _main_verb(clause)
     form = _form(clause, verb, traits)
     content = _place_words(clause, verb)
+    _read_as_value(clause, verb)
     if not content or len(content) > _MOST_WORDS:
         return None
     if "change" in traits and any(token.after == "to" or "ending" in traits for token in content):

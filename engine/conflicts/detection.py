@@ -13,12 +13,13 @@ from engine.conflicts.categories import STEP, lexicon_for, queue
 from engine.conflicts.claims import Claim, read_claims
 from engine.conflicts.comparison import contradiction
 from engine.conflicts.lexicon import Lexicon
-from engine.conflicts.pairs import Finding
+from engine.conflicts.pairs import LINKED, PARTICULAR, Finding
 from engine.conflicts.records import Conflict
 from engine.conflicts.snapshot import Snapshot, snapshots_for
 from engine.core.context import Context
 from engine.core.ids import new_id
 from engine.core.memory import Change, Memory
+from engine.graph.links import CONTRADICTS, DERIVED_FROM, sources_of
 from engine.memory import backlog
 from engine.memory import records as memory_records
 from engine.storage.tables.conflicts import conflicts
@@ -114,9 +115,22 @@ class Detector:
         found = []
         for other in sorted(others, key=lambda m: (m.at, m.seq), reverse=True):
             older, newer = in_order(other, memory)
-            if other.state_on(self._ctx.now) == "active" and (finding := disagreement(older, newer, finder.lexicon)):
+            if other.state_on(self._ctx.now) != "active":
+                continue
+            if (finding := disagreement(older, newer, finder.lexicon)) and not self._left_to_a_part(older, newer):
                 found.append((older, newer, finding))
         return found[:_RIVALS]
+
+    def _left_to_a_part(self, older: Memory, newer: Memory) -> bool:
+        """Whether a fact that was captured from the newer memory raises the same conflict, and more exactly."""
+        parts = memory_records.by_seq(self._ctx.db, sources_of(self._ctx, newer, DERIVED_FROM)).values()
+        return any(
+            part.namespace == newer.namespace
+            and part.state_on(self._ctx.now) == "active"
+            and len(part.content) < len(newer.content)
+            and disagreement(older, part, self.finder(newer.namespace).lexicon)
+            for part in parts
+        )
 
     def unrecorded(self, memory: Memory, most_claims: int) -> list[tuple[Memory, Memory, Finding]]:
         """The rivals that no conflict covers yet, with the kind that the user has taught for their words."""
@@ -129,8 +143,7 @@ class Detector:
 
 
 def _as_taught(ctx: Context, namespace: str, finding: Finding) -> Finding:
-    if finding.kind in ("number", "date", "negation"):
-        # Their values mean nothing apart from their subject.
+    if finding.kind in PARTICULAR:
         return finding
     c, values = conflicts.c, {finding.older_value.lower(), finding.newer_value.lower()}
     lessons = ctx.db.execute(select(c.kind, c.older_value, c.newer_value).where(c.taught, c.namespace == namespace))
@@ -158,6 +171,23 @@ def set_status(ctx: Context, conflict: Conflict, status: str, strategy: str | No
     ctx.db.execute(update(conflicts).where(conflicts.c.id == conflict.id).values(values))
 
 
+def _dispute(ctx: Context, older: Memory, newer: Memory, lexicon: Lexicon) -> Finding | None:
+    """What the rules find, or else what a caller has stated with a link."""
+    if finding := disagreement(older, newer, lexicon):
+        return finding
+    stated = any(one.seq in sources_of(ctx, other, CONTRADICTS) for one, other in ((older, newer), (newer, older)))
+    return Finding(LINKED, older.id, newer.id, succession=False) if stated else None
+
+
+def open_linked(ctx: Context, one: Memory, other: Memory) -> str | None:
+    """The conflict of two memories just linked as contradicting, if they are active and share a namespace."""
+    if one.namespace != other.namespace or not one.state_on(ctx.now) == other.state_on(ctx.now) == "active":
+        return None
+    older, newer = in_order(one, other)
+    finding = _dispute(ctx, older, newer, lexicon_for(ctx, newer.namespace))
+    return _open(ctx, older, newer, finding) if finding else None
+
+
 def review(ctx: Context, known: Sequence[Conflict]) -> list[str]:
     """Brings conflicts in line with their memories as they now are. Returns the ids of those that are open."""
     live = [c for c in known if c.status != "dismissed" and c.strategy != "keep_both"]
@@ -167,7 +197,7 @@ def review(ctx: Context, known: Sequence[Conflict]) -> list[str]:
     for conflict in live:
         older, newer = found[conflict.older_seq], found[conflict.newer_seq]
         both_active = older.state_on(ctx.now) == newer.state_on(ctx.now) == "active"
-        finding = disagreement(older, newer, lexicons[conflict.namespace]) if both_active else None
+        finding = _dispute(ctx, older, newer, lexicons[conflict.namespace]) if both_active else None
         if finding is None:
             if conflict.status == "open":
                 set_status(ctx, conflict, "lapsed")

@@ -99,7 +99,9 @@ def _relation_disputes(pair: Pair) -> Iterator[tuple[str, Tokens, Tokens]]:
     plain = not (was[0].named or now[0].named) and (same_head if was[0].after else True)
     if not pair.old.subject and len(was) + len(now) > 2:
         return
-    if plain and (pair.changed or (defined and pair.traits & {"copula"} and _names_a_choice(pair))):
+    # "The default branch is protected" describes the choice, and does not name another.
+    describes = any("polar" in token.traits for token in was) != any("polar" in token.traits for token in now)
+    if plain and (pair.changed or (defined and not describes and _names_a_choice(pair))):
         yield "relation", was, now
 
 
@@ -134,7 +136,8 @@ def _fill_one_role(pair: Pair, was: Token, now: Token) -> bool:
     if was.in_subject or now.in_subject:
         # "Pavel is our contact" and "our contact is Pavel" say the same.
         defining = all("copula" in claim.traits or not name.in_subject for name, claim in sides)
-        unique = "indefinite" not in pair.traits and not (was.in_subject and now.in_subject and "single" not in shared)
+        post = any("roles" in t.categories for t in pair.shared) and any(t.after in ("for", "of") for t in pair.shared)
+        unique = "indefinite" not in pair.traits and (post or "single" in shared or was.in_subject != now.in_subject)
         bare = all(_bare(name, claim) and not name.after for name, claim in sides)
         return defining and unique and bare and any(t.key in pair.new.keys and not t.after for t in pair.old.tokens)
     if "employer" in pair.traits and all(name.after == "at" or "employer" in claim.traits for name, claim in sides):

@@ -17,7 +17,7 @@ from engine.storage.tables.memories import memories
 _SHOWN = 3
 _QUOTED_CHARS = 200
 # The tools whose caller has just asserted something, and should hear that it is disputed.
-_TOLD = ("store", "correct", "memory_restore", "conflict_resolve")
+_TOLD = ("store", "correct", "memory_restore", "memory_capture", "memory_merge", "procedure_learn", "conflict_resolve")
 
 
 def _report(ctx: Context, changes: Sequence[Change]) -> Reply | None:

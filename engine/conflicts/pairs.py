@@ -15,6 +15,11 @@ SPARE, SPARE_IN_A_CHANGE = 2, 4
 
 Tokens = Sequence[Token]
 
+# The kind of a conflict that a caller stated with a link. Its values are the two memories' ids.
+LINKED = "linked"
+# The kinds whose values mean nothing apart from their subject, so that nothing can be learnt from them.
+PARTICULAR = frozenset({"number", "date", "negation", LINKED})
+
 
 @dataclass(frozen=True)
 class Finding:

@@ -19,7 +19,9 @@ def reversal(pair: Pair) -> Finding | None:
     poles = [token for token in pair.shared if "polar" in token.traits]
     opposed = [(a, b) for a in poles for b in pair.new.tokens if a.key == b.key and "reversed" in a.traits ^ b.traits]
     sides = [(pair.old, pair.only_old), (pair.new, pair.only_new)]
-    (yes, only_yes), (no, only_no) = sides if pair.new.negated else reversed(sides)
+    # A reversing word that both have, as in "private" and "not private", does not tell which of them denies.
+    cancelled = not opposed and sum("reversed" in token.traits for token in poles) % 2 == 1
+    (yes, only_yes), (no, only_no) = sides if pair.new.negated != cancelled else reversed(sides)
     if not pair.shared or not (opposed or no.denial) or (not opposed and yes.denial) or roles_swapped(yes, no):
         return None
     if any(narrows(t, yes, no) and t.in_subject for t in only_yes) or any(narrows(t, no, yes) for t in only_no):

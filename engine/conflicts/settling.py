@@ -1,11 +1,12 @@
 """The tools that list conflicts, settle them and learn from them."""
 
-from sqlalchemy import ColumnElement, delete, true, update
+from sqlalchemy import ColumnElement, delete, or_, true, update
 
 from catalog.errors import InvalidArgumentError, WrongStateError
 from catalog.values import Reply
 from engine.conflicts import categories, records
 from engine.conflicts.detection import COMPATIBLE, review, set_status
+from engine.conflicts.pairs import PARTICULAR
 from engine.conflicts.records import IS_OPEN, Conflict
 from engine.core.context import Context
 from engine.core.memory import Memory
@@ -73,7 +74,20 @@ def resolve(ctx: Context, *, id: str, strategy: str, content: str | None = None)
     winner = _merged(ctx, older, newer, content) if content else older if strategy == "keep_a" else newer
     losers = _settle(ctx, conflict, strategy, winner, [older, newer])
     ctx.notes.append("memory_restore brings a superseded memory back.")
+    if not content:
+        _note_losses(ctx, winner, newer if winner is older else older)
     return {"id": id, "status": "resolved", "kept": winner.id, "superseded": losers}
+
+
+def _note_losses(ctx: Context, winner: Memory, loser: Memory) -> None:
+    if _sentences(loser) > 1:
+        ctx.notes.append(f"{loser.id} had other sentences, which left recall with it; store those that still hold.")
+    if winner.expires_at is not None and loser.expires_at is None:
+        ctx.notes.append(f"{winner.id} expires {ctx.brief_time(winner.expires_at)}, and {loser.id} will not return.")
+
+
+def _sentences(memory: Memory) -> int:
+    return len(list(sentence_spans(memory.content.strip())))
 
 
 def _merged(ctx: Context, older: Memory, newer: Memory, content: str) -> Memory:
@@ -86,7 +100,7 @@ def _merged(ctx: Context, older: Memory, newer: Memory, content: str) -> Memory:
         metadata={**older.metadata, **newer.metadata},
         due=newer.due or older.due,
     )
-    return storing.save(ctx, draft, newer.namespace)
+    return storing.save(ctx, draft, newer.namespace, lasting=None in (older.expires_at, newer.expires_at))
 
 
 def _settle(ctx: Context, conflict: Conflict, strategy: str, winner: Memory, sides: list[Memory]) -> list[str]:
@@ -103,7 +117,7 @@ def _settle(ctx: Context, conflict: Conflict, strategy: str, winner: Memory, sid
 
 def _is_clear(conflict: Conflict, older: Memory, newer: Memory) -> bool:
     """Whether the newer says that it is a change, and nothing else would be lost with the older."""
-    one_statement = len(list(sentence_spans(older.content.strip()))) == 1 and not any(
+    one_statement = _sentences(older) == 1 and not any(
         joint in older.content for joint in (";", ", ", " and ", " but ")
     )
     trusted = newer.certainty is None or newer.certainty >= (older.certainty or 0.5)
@@ -139,12 +153,12 @@ def reclassify(ctx: Context, *, id: str, kind: str, category: str | None = None)
     ctx.db.execute(delete(category_words).where(category_words.c.conflict_id == id))
     reply: Reply = {"id": id, "kind": kind}
     if name:
-        if conflict.kind in ("number", "date", "negation") or not all(map(categories.is_teachable, words)):
+        if conflict.kind in PARTICULAR or not all(map(categories.is_teachable, words)):
             raise InvalidArgumentError(
                 f"the conflict is not between two names ({conflict.reason}).", field="kind", hint="See category_learn."
             )
         reply["learned"] = categories.teach(ctx, conflict.namespace, name, words, id)
-    general = conflict.kind not in ("number", "date", "negation")
+    general = conflict.kind not in PARTICULAR
     ctx.db.execute(update(conflicts).where(conflicts.c.id == id).values(kind=kind, taught=general))
     if kind == COMPATIBLE and conflict.status == "open":
         set_status(ctx, conflict, "dismissed", "dismiss")
@@ -159,6 +173,6 @@ def reset_category(ctx: Context, *, category: str) -> Reply:
     """The reply lists the words, so that teaching them again undoes it."""
     words = categories.remove_taught(ctx, category)
     query = records.select_conflicts().where(conflicts.c.namespace == ctx.namespace, IS_OPEN)
-    affected = records.load(ctx, query.where(conflicts.c.kind == "category")) if words else []
+    affected = records.load(ctx, query.where(or_(conflicts.c.kind == "category", conflicts.c.taught))) if words else []
     closed = len(affected) - len(review(ctx, affected))
     return {"category": categories.category_name(category), "removed": words} | present(conflicts_closed=closed or None)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from engine.conflicts.lexicon import WORD, WORDS, Entry, Lexicon
+from engine.conflicts.lexicon import WORD, WORDS, Entry, Lexicon, stems_of
 from engine.conflicts.quantities import Quantity, read_quantity
 from engine.text.languages import stem
 
@@ -80,8 +80,14 @@ def read_tokens(sentence: str, lexicon: Lexicon) -> list[Token]:
     return tokens
 
 
+def _opens_as_name(lexicon: Lexicon, piece: str, following: str) -> bool:
+    """Any word is capitalised at the start of a sentence, so the next must show that it is a name: "Pro plan"."""
+    sorts = {word for category in lexicon.capitalised[piece].categories for word in stems_of(category)}
+    return following == "is" or following[:1].isdigit() or stem(following, "en") in sorts
+
+
 def _in_context(lexicon: Lexicon, piece: str, forms: list[str], at: int) -> Entry | None:
-    if piece in lexicon.capitalised and (at > 0 or forms[1] == "is" or forms[1][:1].isdigit()):
+    if piece in lexicon.capitalised and (at > 0 or _opens_as_name(lexicon, piece, forms[1])):
         return lexicon.capitalised[piece]
     if piece in lexicon.final and forms[at + 1] in _AFTER_FINAL:
         after_be = forms[at - 1] in ("is", "are", "now", "not", "back", "be", "been", "stays", "longer", "still")

@@ -4,9 +4,12 @@ from sqlalchemy import delete
 
 from catalog.errors import InvalidArgumentError, NotFoundError, WrongStateError
 from catalog.values import Reply
+from engine.conflicts.detection import open_linked, review
+from engine.conflicts.records import involving
 from engine.core.context import Context
 from engine.core.memory import Memory
-from engine.graph.links import SUPERSEDES, add_link
+from engine.core.replies import present
+from engine.graph.links import CONTRADICTS, SUPERSEDES, add_link
 from engine.graph.vocabulary import relation_name
 from engine.memory import editing, records, writing
 from engine.storage.tables.graph import memory_links
@@ -22,7 +25,8 @@ def link(ctx: Context, *, source_id: str, target_id: str, relation: str = "relat
         _supersede(ctx, source, target)
     else:
         add_link(ctx, source, target, relation)
-    return {"source_id": source.id, "relation": relation, "target_id": target.id}
+    conflict_id = open_linked(ctx, source, target) if relation == CONTRADICTS else None
+    return present(source_id=source.id, relation=relation, target_id=target.id, conflict_id=conflict_id)
 
 
 def _supersede(ctx: Context, new: Memory, old: Memory) -> None:
@@ -36,6 +40,9 @@ def _supersede(ctx: Context, new: Memory, old: Memory) -> None:
     if new.state != "active":
         raise WrongStateError(f"is {new.state}.", field="source_id", hint="memory_restore makes it active.")
     writing.supersede(ctx, old, new, f"Superseded by {new.id}")
+    # The successor takes the old memory's place, and so its standing as a rule.
+    if old.pinned:
+        writing.revise(ctx, new, f"Supersedes {old.id}", pinned=True)
     ctx.notes.append(f"Recall no longer returns {old.id}; memory_unlink undoes it.")
 
 
@@ -53,4 +60,5 @@ def unlink(ctx: Context, *, source_id: str, target_id: str, relation: str | None
         removed += 1
     if not removed:
         raise NotFoundError("has no such link from source_id.", field="target_id", hint="memory_get lists its links.")
+    review(ctx, [conflict for conflict in involving(ctx, [source.seq]) if conflict.other_id(source.id) == target.id])
     return {"unlinked": removed}

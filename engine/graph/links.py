@@ -16,6 +16,7 @@ from engine.storage.tables.memories import memories as table
 
 # Not a row of the links table: it is read from the older memory.
 SUPERSEDES = "supersedes"
+CONTRADICTS, DERIVED_FROM = "contradicts", "derived_from"
 _MOST_LINKED = 200
 # An entity that more memories mention says little about any two of them.
 _HUB = 12
@@ -43,6 +44,11 @@ def add_link(ctx: Context, source: Memory, target: Memory, relation: str) -> Non
     insert_missing(
         ctx.db, memory_links, [{"id": new_id(), "namespace": source.namespace, "created_at": ctx.now, **ends}]
     )
+
+
+def sources_of(ctx: Context, target: Memory, relation: str) -> Sequence[int]:
+    """The memories that have such a link to the target."""
+    return ctx.db.scalars(select(memory_links.c.source_seq).filter_by(target_seq=target.seq, relation=relation)).all()
 
 
 def linked(ctx: Context, memories: Sequence[Memory], hops: int) -> list[Linked]:

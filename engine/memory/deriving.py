@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from catalog.errors import InvalidArgumentError, TooLargeError
 from catalog.values import Reply
+from engine.conflicts.records import open_conflicts_of
 from engine.core.context import Context
 from engine.core.memory import Memory
 from engine.core.replies import present
-from engine.graph.links import add_link
+from engine.graph.links import DERIVED_FROM, add_link
 from engine.memory import records, writing
 from engine.memory.facts import split_facts
 from engine.memory.storing import save
@@ -41,7 +42,7 @@ def capture(
         return {"id": summary.id, "ids": [summary.id]}
     saved = {fact.id: fact for fact in (save(ctx, replace(draft, content=text), namespace) for text in facts)}
     for fact in saved.values():
-        add_link(ctx, fact, summary, "derived_from")
+        add_link(ctx, fact, summary, DERIVED_FROM)
     return {"id": summary.id, "ids": list(saved)}
 
 
@@ -55,18 +56,34 @@ def merge(
         raise InvalidArgumentError("are in different namespaces; a merge stays within one.", field="ids")
     for memory in sources:
         records.refuse_trashed(ctx, memory, "ids")
+    if not content:
+        _refuse_contradictions(ctx, sources)
     text = content or _distinct_sentences(sources)
     if dry_run:
         return {"dry_run": True, "would_merge": len(sources), "content": text}
-    merged = save(ctx, _inherited(ctx, text, sources), sources[0].namespace)
+    lasting = any(memory.expires_at is None for memory in sources)
+    merged = save(ctx, _inherited(ctx, text, sources), sources[0].namespace, lasting=lasting)
     others = [memory for memory in sources if memory.id != merged.id]
     for memory in others:
-        add_link(ctx, merged, memory, "derived_from")
+        add_link(ctx, merged, memory, DERIVED_FROM)
         if not keep_sources:
             writing.supersede(ctx, memory, merged, f"Merged into {merged.id}")
     if not keep_sources:
         ctx.notes.append("The sources are superseded; memory_restore brings one back.")
     return present(id=merged.id, merged=len(sources), content=None if content else text)
+
+
+def _refuse_contradictions(ctx: Context, sources: Sequence[Memory]) -> None:
+    """Joined into one text, the two sides of a conflict would stand together with nothing to flag them."""
+    disputed = open_conflicts_of(ctx, sources)
+    for id, found in disputed.items():
+        for conflict in found:
+            if conflict.other_id(id) in disputed:
+                raise InvalidArgumentError(
+                    f"is needed, since {conflict.older_id} and {conflict.newer_id} conflict ({conflict.reason}).",
+                    field="content",
+                    hint=f"Pass the text that is true, or first conflict_resolve {conflict.id}.",
+                )
 
 
 def _distinct_sentences(sources: Sequence[Memory]) -> str:

@@ -11,6 +11,7 @@ from engine.core.filters import in_state
 from engine.core.memory import Memory
 from engine.core.receipts import blank_receipts
 from engine.core.replies import present
+from engine.graph.links import DERIVED_FROM, links_touching
 from engine.memory import records, writing
 from engine.memory.quotes import quoting
 from engine.storage.sql import among
@@ -19,6 +20,8 @@ from engine.storage.tables.memories import memories, revisions
 TRASH_DAYS = 30
 # Looking for other copies of a text reads the whole store, so only this many texts are looked for.
 _TRACED = 50
+_NAMED = 20
+_MOST_KIN = 100
 
 
 def archive(ctx: Context, *, ids: Sequence[str], reason: str = "Archived") -> Reply:
@@ -36,6 +39,9 @@ def forget(ctx: Context, *, ids: Sequence[str]) -> Reply:
     if not found:
         raise records.not_found(unknown, "ids")
     trash(ctx, found, "Forgotten")
+    if kept := [memory.id for memory in _kin(ctx, found) if memory.state_on(ctx.now) == "active"]:
+        more = f" and {len(kept) - _NAMED} more" if len(kept) > _NAMED else ""
+        ctx.notes.append(f"These may say the same, and are still recalled: {', '.join(kept[:_NAMED])}{more}.")
     return present(forgotten=len(found), not_found=unknown)
 
 
@@ -66,6 +72,7 @@ def purge(ctx: Context, *, ids: Sequence[str] = (), all_trash: bool = False, dry
     seqs = [memory.seq for memory in found]
     earlier = select(revisions.c.content).where(among(revisions.c.memory_seq, seqs)).distinct().limit(_TRACED)
     texts = list(dict.fromkeys([*(memory.content for memory in found), *ctx.db.scalars(earlier)]))
+    kin: list[Reply] = [{"kind": "memory", "id": memory.id} for memory in _kin(ctx, found)[:_MOST_KIN]]
     writing.erase(ctx, seqs)
     for hooks in ctx.services.hooks:
         if hooks.on_purge:
@@ -78,7 +85,17 @@ def purge(ctx: Context, *, ids: Sequence[str] = (), all_trash: bool = False, dry
     backups = sorted(path.name for path in ctx.services.home.backups.glob("*"))
     if backups:
         ctx.notes.append("The backups listed may still hold the text; delete them from the home's backups folder.")
-    return present(purged=len(found), not_found=unknown, still_in=_holders(ctx, texts[:_TRACED]), backups=backups)
+    holders = _holders(ctx, texts[:_TRACED])
+    holders += [record for record in kin if record not in holders]
+    return present(purged=len(found), not_found=unknown, still_in=holders, backups=backups)
+
+
+def _kin(ctx: Context, found: Sequence[Memory]) -> list[Memory]:
+    """The other memories that were made from these, or that these were made from, by a capture or a merge."""
+    seqs = {memory.seq for memory in found}
+    links = [link for link in links_touching(ctx, list(seqs), trashed=True) if link.relation == DERIVED_FROM]
+    others = {seq for link in links for seq in (link.source_seq, link.target_seq)} - seqs
+    return sorted(records.by_seq(ctx.db, others).values(), key=lambda memory: memory.seq)
 
 
 def _holders(ctx: Context, texts: Sequence[str]) -> list[Reply]:

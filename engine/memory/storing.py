@@ -56,10 +56,13 @@ def _store_one(ctx: Context, fields: dict[str, Any], path: str) -> Memory:
     return new
 
 
-def save(ctx: Context, draft: Draft, namespace: str) -> Memory:
-    """Adds the memory as the namespace's policy has it, unless it repeats an active one exactly."""
+def save(ctx: Context, draft: Draft, namespace: str, *, lasting: bool = False) -> Memory:
+    """Adds the memory as the namespace's policy has it, unless it repeats an active one exactly.
+
+    A `lasting` one stands in for a memory that never expires, so the policy gives it no TTL.
+    """
     policy = policy_for(ctx.db, namespace)
-    if draft.ttl_seconds is None and not draft.pinned and (ttl := policy.ttl_seconds.get(draft.type)):
+    if draft.ttl_seconds is None and not (draft.pinned or lasting) and (ttl := policy.ttl_seconds.get(draft.type)):
         draft = replace(draft, ttl_seconds=ttl)
     if not policy.dedup_on_store:
         return writing.add(ctx, draft, namespace)

@@ -215,3 +215,96 @@ def test_quality_on_the_held_out_pairs(engine):
         flagged[label] = sum(bool(listed(engine, namespace=f"{label}-{n}")) for n in range(len(lines)))
     assert flagged["conflicting"] / len(labelled["conflicting"]) >= 0.8
     assert flagged["conflicting"] / sum(flagged.values()) >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "reason"),
+    [
+        (
+            "The app supports offline mode",
+            "The app doesn't support offline mode",
+            "negation: supports offline mode vs not",
+        ),
+        ("Code review is not optional", "Code review is optional", "negation: not vs optional"),
+        ("The default branch is master", "The default branch is main", "relation: master vs main"),
+        ("The Pro plan costs 20 euros", "Pro plan price went up to 25 euros", "number: 20 euros vs 25 euros"),
+        ("Deploys happen on Tuesdays", "Deploys happen on Thursdays", "date: Tuesdays vs Thursdays"),
+        ("Sarah is the designer for Atlas", "Tom is the designer for Atlas", "relation: Sarah vs Tom"),
+        ("The repository is not public", "The repository is private", None),
+        ("The default branch is master", "The default branch is protected", None),
+        ("The Pro plan costs 20 euros", "Basic plan price went up to 25 euros", None),
+        ("Sarah is a designer for Atlas", "Tom is a designer for Atlas", None),
+    ],
+)
+def test_a_word_is_read_by_its_place_in_the_sentence(engine, older, newer, reason):
+    engine.store(older)
+    found = engine.call("store", content=newer).get("conflicts", [])
+    assert [conflict["reason"] for conflict in found] == ([reason] if reason else [])
+
+
+def test_a_contradicts_link_is_a_conflict_until_it_is_settled_or_removed(engine):
+    old, new = engine.store("I am vegetarian."), engine.store("Steak is my usual dinner.")
+    ends = {"source_id": new, "target_id": old}
+    id = engine.call("memory_link", kind="contradicts", **ends)["conflict_id"]
+    assert listed(engine) == [[old, new]]
+    assert engine.call("memory_assess", id=old)["verdict"] == "contradicted"
+    assert engine.recall("vegetarian") == [new, old]
+    engine.call("conflict_resolve", id=id, strategy="keep_b")
+    assert engine.recall("vegetarian steak") == [new]
+    assert engine.call("memory_restore", id=old)["conflicts"][0]["reason"] == f"linked: {old} vs {new}"
+    engine.call("memory_unlink", **ends)
+    assert listed(engine) == []
+
+
+def test_only_a_contradicts_link_within_a_namespace_opens_a_conflict(engine):
+    one, other, far = engine.store("Tea."), engine.store("Toast."), engine.store("Jam.", namespace="far")
+    engine.call("memory_link", source_id=one, target_id=other, relation="supports")
+    engine.call("memory_link", source_id=one, target_id=far, relation="contradicts")
+    assert listed(engine, namespace="*", status="all") == []
+
+
+def test_a_capture_reports_a_conflict_once_and_for_the_fact(engine):
+    old = engine.store(OLD)
+    reply = engine.call("memory_capture", content=f"{NEW} Lunch is catered by Luigi.")
+    assert [(c["memory_id"], c["contradicts"]) for c in reply["conflicts"]] == [(old, reply["ids"][0])]
+    assert found_by_think(engine) == 0
+    assert listed(engine) == [[old, reply["ids"][0]]]
+
+
+def test_a_merge_does_not_hide_a_conflict(engine):
+    id, old, new = clash(engine)
+    error = engine.refuse("memory_merge", ids=[old, new])
+    assert (error.field, id in error.hint, listed(engine)) == ("content", True, [[old, new]])
+    engine.call("memory_merge", ids=[old, new], content="Staging has two listeners.")
+    assert listed(engine) == []
+
+
+def test_settling_says_when_the_loser_took_other_facts_with_it(engine):
+    id, old, _ = clash(engine, f"{OLD} Its certificate is self-signed.")
+    assert f"{old} had other sentences" in engine.call("conflict_resolve", id=id, strategy="keep_b")["note"]
+    id, *_ = clash(engine, "Alice lives in Berlin.", "Alice moved to Lisbon.")
+    assert "other sentences" not in engine.call("conflict_resolve", id=id, strategy="keep_b")["note"]
+
+
+def test_a_reset_closes_a_conflict_that_was_given_another_kind(engine):
+    engine.call("category_learn", category="trains", words=["canary", "glacier"])
+    id, *_ = clash(engine, "Our release train is canary.", "Our release train is glacier.")
+    engine.call("conflict_reclassify", id=id, kind="relation")
+    assert engine.call("category_reset", category="trains")["conflicts_closed"] == 1
+
+
+def test_settling_for_a_memory_that_expires_says_so(engine):
+    old = engine.store(OLD)
+    (conflict,) = engine.call("store", content=NEW, ttl_seconds=DAY)["conflicts"]
+    note = engine.call("conflict_resolve", id=conflict["id"], strategy="keep_b")["note"]
+    assert f"expires 2026-03-12T12:00, and {old} will not return" in note
+
+
+def test_merging_lasting_memories_does_not_give_them_the_policys_ttl(engine):
+    id, *_ = clash(engine)
+    others = [engine.store("The vault is in the cellar."), engine.store("Bob has its key.")]
+    engine.call("policy_set", ttl_seconds={"semantic": 60})
+    settled = engine.call("conflict_resolve", id=id, strategy="merge", content="Staging has two ports.")["kept"]
+    merged = engine.call("memory_merge", ids=others)["id"]
+    engine.clock.advance(DAY)
+    assert {memory["id"] for memory in engine.call("memory_list")["memories"]} == {settled, merged}

@@ -30,3 +30,9 @@ def test_linked_follows_links_and_rare_entities_but_not_hubs(engine):
     with background(engine.services) as ctx:
         found = [(memory.id, *rest) for memory, *rest in linked(ctx, [records.require(ctx, start)], 2)]
     assert found == [(same, start, "mentions PAY-4417", 1), (far, same, "supports", 2)]
+
+
+def test_a_rule_that_is_superseded_passes_on_its_pin(engine):
+    old, new = engine.store("Always sign commits.", pinned=True), engine.store("Always sign commits and tags.")
+    engine.call("memory_link", source_id=new, target_id=old, relation="supersedes")
+    assert [rule["id"] for rule in engine.call("briefing")["pinned"]] == [new]

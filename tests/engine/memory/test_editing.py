@@ -1,3 +1,4 @@
+from tests.credentials import GITHUB
 from tests.harness import HOUR
 
 
@@ -64,3 +65,10 @@ def test_restoring_a_revision_is_itself_a_revision(engine):
     assert engine.call("memory_restore", id=id, revision=1)["revision"] == 4
     assert engine.recall("Lisbon", mode="keyword", tags=["a"]) == [id]
     assert engine.refuse("memory_restore", id=id, revision=9).field == "revision"
+
+
+def test_an_update_is_no_way_round_the_secret_check(engine):
+    id = engine.store("The bot pushes to the mirror.")
+    assert engine.refuse("memory_update", ids=[id], metadata={"token": GITHUB}).field == "metadata"
+    engine.call("memory_update", ids=[id], metadata={"token": GITHUB}, allow_secret=True)
+    assert engine.call("memory_get", id=id)["metadata"] == {"token": GITHUB}

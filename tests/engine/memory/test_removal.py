@@ -125,3 +125,17 @@ def test_a_description_selects_only_good_matches(semantic):
     assert selected("PAY-4417") == {4}
     assert selected("ข้าวผัด") == {6}
     assert selected("TLS rotation") == selected("PAY-9999") == selected("today") == set()
+
+
+def test_removing_a_captured_summary_names_the_facts_that_stay(engine):
+    captured = engine.call("memory_capture", content="Bob owns the vault. The vault code is 99812.")
+    first, second = captured["ids"]
+    engine.call("memory_archive", ids=[first])
+    assert engine.call("forget", ids=[captured["id"]])["note"].endswith(f"still recalled: {second}.")
+    assert [record["id"] for record in engine.call("memory_purge", ids=[captured["id"]])["still_in"]] == [first, second]
+
+
+def test_purging_a_merged_memory_names_its_sources(engine):
+    sources = [engine.store("The vault is in the cellar."), engine.store("Its code is 99812.")]
+    merged = engine.call("memory_merge", ids=sources, content="The cellar vault opens with 99812.")["id"]
+    assert [record["id"] for record in engine.call("memory_purge", ids=[merged])["still_in"]] == sources
