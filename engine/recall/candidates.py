@@ -15,19 +15,21 @@ from engine.recall.statistics import Statistics, StatisticsCache
 from engine.storage import keywords
 from engine.storage.sql import among
 from engine.storage.tables.memories import memories
-from engine.storage.tables.search import passages, vectors
+from engine.storage.tables.search import changes, passages, vectors
 from engine.storage.vectors import Floats, scan_vectors
 
 # Up to this many passages in reach, every one is scored.
 SCORE_ALL = 2000
-# Up to this many, an exact search of cached vectors is quicker than over-fetching from the index.
+# Up to this many are listed and searched exactly, when the index would have to be asked for too many.
 _SEARCH_EXACTLY = 12_000
-_LANE = 100
-_MOST_FETCHED = 6000
-# Ranking by the keyword index costs a step for every passage that has one of the terms.
-_POSTINGS = 2500
+_SHORTEST_LANE = 50
+_MOST_FETCHED = 3000
+# Words are taken, the rarest first, until this many passages have one.
+_POSTINGS = 20_000
 _WITH_NEIGHBOURS = 30
 _LAST_PASSAGE = select(func.max(passages.c.id))
+_UNINDEXED = waiting(TO_INDEX).order_by(changes.c.passage_id.desc()).limit(_SEARCH_EXACTLY)
+_UNEMBEDDED = waiting(TO_EMBED).order_by(changes.c.passage_id.desc()).limit(1000)
 
 
 class Candidates:
@@ -36,45 +38,60 @@ class Candidates:
         self._space = space
         self._width = width
         self._reach = reach
-        self._lane = max(_LANE, 2 * wanted)
+        self._lane = max(_SHORTEST_LANE, 4 * wanted)
+        # A lane may stop short of its length once it has this many, since going on costs more under a filter.
+        self._enough = max(_SHORTEST_LANE // 2, wanted * 3 // 2)
         self._lanes: list[Sequence[int]] = []
+        # Everything in reach, if it has been listed.
+        self._listed: Sequence[int] | None = None
         # None when everything in reach is gathered, and the pool speaks for itself.
         self.statistics: Statistics | None = None
+        # For each word of the query, how many passages of the store have it. Known along with the statistics.
+        self.holders: list[int] = []
+        # The estimated share of the store that is in reach.
+        self._share = 0.0
         total = ctx.db.scalar(_LAST_PASSAGE) or 0
-        if total <= SCORE_ALL or self._count_up_to(SCORE_ALL + 1) <= SCORE_ALL:
-            self._lanes.append(ctx.db.scalars(reach.everything()).all())
-        else:
+        if total > SCORE_ALL:
             self.statistics = ctx.services.shared(StatisticsCache).get(ctx.db, space.id, total)
+            self._share = len(reach.kept(ctx, self.statistics.probes)) / len(self.statistics.probes)
+        narrow = self._share * total <= 1.5 * SCORE_ALL or self._share * _MOST_FETCHED < self._enough
+        if narrow and (listed := self._list()) is not None and len(listed) <= SCORE_ALL:
+            self._lanes.append(listed)
+            self.statistics = None
 
     def pool(self) -> Pool:
         return self._pool(sorted({passage for lane in self._lanes for passage in lane}))
 
     def add_by_meaning(self, vector: Floats) -> None:
-        self._lanes.append(self.nearest(vector))
+        """The passages in reach that are closest, whether or not the index has them yet."""
+        if self._listed is None and (found := self._from_index(vector)) is not None:
+            self._lanes += [found, self._nearest_unindexed(vector)]
+        elif (listed := self._listed or self._list()) is not None:
+            self._lanes.append(self._nearest_among(listed, vector))
+        else:
+            self._lanes += [self._by_scanning(vector), self._nearest_unindexed(vector)]
 
     def add_by_words(self, query: Query) -> None:
         if not self.statistics:
             return
         db = self._ctx.db
-        counts = [{term: self.statistics.count(db, term) for term in set(word.stems.values())} for word in query.words]
-        # Each word's spellings that the store has, the rarest word first.
-        words = sorted(({t: n for t, n in c.items() if n} for c in counts if any(c.values())), key=_postings)
-        rare = [word for at, word in enumerate(words) if sum(map(_postings, words[: at + 1])) <= _POSTINGS]
+        counts = self.statistics.counts(db, {term for word in query.words for term in word.stems.values()})
+        spellings = [{term for term in word.stems.values() if counts[term]} for word in query.words]
+        self.holders = [max((counts[term] for term in terms), default=0) for terms in spellings]
+        words = sorted((count, sorted(terms)) for count, terms in zip(self.holders, spellings, strict=True) if count)
+        rare = [word for at, word in enumerate(words) if sum(count for count, _ in words[: at + 1]) <= _POSTINGS]
+        found: list[int] = []
         if rare:
-            terms = [term for word in rare for term in word]
-            found = keywords.best_with_any(db, terms, _POSTINGS)
-            self._lanes.append(self._first_in_reach(found))
-        common = words[len(rare) :][:4]
-        # Words too common to rank by still narrow the search together; the commonest is dropped until some match.
-        while common:
-            found = self._first_in_reach(keywords.latest_with_all(db, common, 10 * self._lane))
-            if not found and len(common) == 1:
-                holding = self._reach.within(keywords.has_phrase([term] for term in common[0]))
-                found = list(db.scalars(holding.limit(self._lane)))
-            self._lanes.append(found)
-            if rare or len(found) >= self._lane // 4:
-                break
+            holding = [keywords.holding_any(db, terms) for _, terms in rare]
+            ids, places = np.unique(np.concatenate(holding), return_inverse=True)
+            rarity = [np.full(len(some), np.log1p(self.statistics.passages / max(len(some), 1))) for some in holding]
+            found = self._first_in_reach(ids[np.lexsort((-ids, -np.bincount(places, np.concatenate(rarity))))].tolist())
+        # Words too common to rank by still narrow the search together. The commonest is dropped until enough match.
+        common = [terms for _, terms in words[len(rare) :][:4]]
+        while common and len(found) < self._enough:
+            found += self._first_in_reach(keywords.latest_with_all(db, common, 4 * self._to_check()))
             common.pop()
+        self._lanes.append(found)
 
     def add_by_time(self, query: Query) -> None:
         for period in query.periods if self.statistics else ():
@@ -87,28 +104,36 @@ class Candidates:
             around = {turn + step for turn in turns[:_WITH_NEIGHBOURS] for step in (-2, -1, 1, 2, 3)}
             self._lanes.append(self._ctx.db.scalars(self._reach.within(among(memories.c.turn, around))).all())
 
-    def nearest(self, vector: Floats) -> list[int]:
-        """The passages in reach that are closest in meaning, and those that the index does not have yet."""
-        ctx, fetch = self._ctx, self._lane * 3 // 2
-        while (found := ctx.services.indexes.follower.nearest(self._space.id, vector, fetch)) is not None:
-            kept = self._reach.kept(ctx, found)
-            if len(kept) >= self._lane // 2 or len(found) < fetch:
-                return [*kept[: self._lane], *self._nearest_unindexed(vector)]
-            if fetch == _MOST_FETCHED or self._count_up_to(_SEARCH_EXACTLY + 1) <= _SEARCH_EXACTLY:
+    def _list(self) -> Sequence[int] | None:
+        ids = self._ctx.db.scalars(self._reach.everything().limit(max(_SEARCH_EXACTLY, SCORE_ALL) + 1)).all()
+        self._listed = ids if len(ids) <= max(_SEARCH_EXACTLY, SCORE_ALL) else None
+        return self._listed
+
+    def _to_check(self) -> int:
+        """How many of a ranked list to check, for enough of them to be in reach."""
+        return min(max(self._lane, int(1.4 * self._enough / max(self._share, 1e-6))), _MOST_FETCHED)
+
+    def _from_index(self, vector: Floats) -> list[int] | None:
+        """None if the index is not ready, or if too few of the nearest are in reach."""
+        fetch, follower = self._to_check(), self._ctx.services.indexes.follower
+        while (found := follower.nearest(self._space.id, vector, fetch)) is not None:
+            kept = self._reach.kept(self._ctx, found)
+            if len(kept) >= self._enough or len(found) < fetch:
+                return kept[: self._lane]
+            if fetch == _MOST_FETCHED:
                 break
-            fetch = min(fetch * self._lane * 3 // (4 * max(len(kept), 4)), _MOST_FETCHED)
-        ids = ctx.db.scalars(self._reach.everything().limit(_SEARCH_EXACTLY + 1)).all()
-        if len(ids) <= _SEARCH_EXACTLY:
-            return self._nearest_among(ids, vector)
+            fetch = min(4 * fetch, _MOST_FETCHED)
+        return None
+
+    def _by_scanning(self, vector: Floats) -> list[int]:
         best: list[tuple[float, int]] = []
         in_reach = self._reach.within(passages.c.id == vectors.c.passage_id).exists()
-        for block_ids, block in scan_vectors(ctx.db, self._space.id, in_reach):
-            best = sorted([*best, *zip((block @ vector).tolist(), block_ids, strict=True)], reverse=True)[: self._lane]
-        return [*(passage for _, passage in best), *self._nearest_unindexed(vector)]
+        for ids, block in scan_vectors(self._ctx.db, self._space.id, in_reach):
+            best = sorted([*best, *zip((block @ vector).tolist(), ids, strict=True)], reverse=True)[: self._lane]
+        return [passage for _, passage in best]
 
     def _nearest_unindexed(self, vector: Floats) -> list[int]:
-        tail = self._ctx.db.scalars(waiting(TO_INDEX).limit(_SEARCH_EXACTLY)).all()
-        fresh = self._ctx.db.scalars(waiting(TO_EMBED).limit(1000)).all()
+        tail, fresh = (self._ctx.db.scalars(query).all() for query in (_UNINDEXED, _UNEMBEDDED))
         return self._nearest_among(self._reach.kept(self._ctx, [*tail, *fresh]), vector) if tail or fresh else []
 
     def _nearest_among(self, ids: Sequence[int], vector: Floats) -> list[int]:
@@ -117,19 +142,15 @@ class Candidates:
         return nearest
 
     def _first_in_reach(self, ranked: Sequence[int]) -> list[int]:
-        kept = self._reach.kept(self._ctx, ranked[: self._lane])
-        if len(kept) < self._lane // 2 and len(ranked) > self._lane:
-            kept += self._reach.kept(self._ctx, ranked[self._lane :])
+        if self._listed is not None:
+            inside = set(self._listed)
+            return [passage for passage in ranked if passage in inside][: self._lane]
+        kept: list[int] = []
+        start, count = 0, self._to_check()
+        while start < len(ranked) and len(kept) < self._enough:
+            kept += self._reach.kept(self._ctx, ranked[start : start + count])
+            start, count = start + count, 2 * count
         return kept[: self._lane]
-
-    def _count_up_to(self, most: int) -> int:
-        return (
-            self._ctx.db.scalar(select(func.count()).select_from(self._reach.everything().limit(most).subquery())) or 0
-        )
 
     def _pool(self, ids: Sequence[int]) -> Pool:
         return self._ctx.services.shared(PassageCache).pool(self._ctx.db, self._space, self._width, ids)
-
-
-def _postings(spellings: dict[str, int]) -> int:
-    return sum(spellings.values())

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Connection, func, select
 
 from engine.indexing.spaces import Space
-from engine.storage.sql import among
+from engine.storage.sql import among_parameter
 from engine.storage.tables.memories import memories
 from engine.storage.tables.search import passages
 from engine.storage.vectors import Floats, read_vectors
@@ -30,18 +30,22 @@ _NUMBERS = np.dtype(
     ]
 )
 _p = passages.c
-_READ = select(
-    _p.id,
-    _p.memory_seq,
-    memories.c.at,
-    func.coalesce(memories.c.turn, 0),
-    _p.traits,
-    func.coalesce(_p.refers_from, 1.0),
-    func.coalesce(_p.refers_to, -1e18),
-    _p.terms,
-    _p.lang,
-    _p.speaker,
-).select_from(passages.join(memories))
+_READ = (
+    select(
+        _p.id,
+        _p.memory_seq,
+        memories.c.at,
+        func.coalesce(memories.c.turn, 0),
+        _p.traits,
+        func.coalesce(_p.refers_from, 1.0),
+        func.coalesce(_p.refers_to, -1e18),
+        _p.terms,
+        _p.lang,
+        _p.speaker,
+    )
+    .select_from(passages.join(memories))
+    .where(among_parameter(_p.id, "ids"))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +105,7 @@ class PassageCache:
 
     def _read(self, db: Connection, ids: Sequence[int]) -> None:
         first, added = len(self._wording), []
-        for *numbers, terms, lang, speaker in db.execute(_READ.where(among(_p.id, ids))):
+        for *numbers, terms, lang, speaker in db.execute(_READ, {"ids": ids}).all():
             self._rows[numbers[0]] = len(self._wording)
             self._wording.append(Wording(f" {terms.replace(' ', '  ')} ", lang, speaker))
             if speaker:

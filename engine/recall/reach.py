@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sqlalchemy import ColumnElement, Select, and_, or_, select
 
 from engine.core.context import Context
 from engine.core.filters import Filters, in_state
-from engine.storage.sql import among
+from engine.storage.sql import among_parameter
 from engine.storage.tables.memories import memories
 from engine.storage.tables.search import passages
 
@@ -34,9 +35,13 @@ class Reach:
         conditions = (narrow, *self.conditions, self.filters.where(row_by_row=True))
         return select(_p.id).select_from(passages.join(memories)).where(*conditions)
 
+    @cached_property
+    def _among_ids(self) -> Select[int]:
+        return self.within(among_parameter(_p.id, "ids"))
+
     def kept(self, ctx: Context, ids: Sequence[int]) -> list[int]:
         """Those of the passages that are in reach, in the same order."""
-        inside = set(ctx.db.scalars(self.within(among(_p.id, ids))))
+        inside = set(ctx.db.scalars(self._among_ids, {"ids": list(ids)}).all())
         return [passage for passage in ids if passage in inside]
 
 

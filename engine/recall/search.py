@@ -65,27 +65,23 @@ def score(ctx: Context, request: Search, query: Query, model: QueryMeaning | Non
     candidates.add_by_time(query)
     if model and candidates.statistics:
         candidates.add_by_meaning(model.vector)
-    scored = _score_pool(ctx, request, query, model, candidates)
+    scored = _score_pool(request, query, model, candidates)
     if scored and scored.dialogue and candidates.statistics:
         # A large store's first pool shows who speaks and which turns are promising. A second adds their context.
         turns = scored.pool.subset(scored.turns)
         if model and (speakers := dialogue.named_speakers(query, turns)):
             candidates.add_by_meaning(model.of(query.without(speakers)))
-            scored = _score_pool(ctx, request, query, model, candidates) or scored
+            scored = _score_pool(request, query, model, candidates) or scored
         candidates.add_neighbours(scored.pool["turn"][scored.turns][np.argsort(-total(scored.dialogue))].tolist())
-        scored = _score_pool(ctx, request, query, model, candidates)
+        scored = _score_pool(request, query, model, candidates)
     return scored
 
 
-def _score_pool(
-    ctx: Context, request: Search, query: Query, model: QueryMeaning | None, candidates: Candidates
-) -> Scored | None:
+def _score_pool(request: Search, query: Query, model: QueryMeaning | None, candidates: Candidates) -> Scored | None:
     pool, known = candidates.pool(), candidates.statistics
     if not len(pool):
         return None
-    store = (
-        (known.passages, [known.holders(ctx.db, word) for word in query.words], known.mean_length) if known else None
-    )
+    store = (known.passages, candidates.holders, known.mean_length) if known else None
     matches = Matches.of(query, pool, store)
     if request.vector_weight is not None:
         meaning = model.against(pool) if model else None

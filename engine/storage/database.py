@@ -19,6 +19,8 @@ _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
     "foreign_keys=ON",
+    # 32 MB. Checking a filter reads rows all over a large file.
+    "cache_size=-32000",
     "secure_delete=ON",
     "journal_size_limit=16777216",
 )
@@ -36,6 +38,7 @@ class Database:
             creator=self._connect,
             poolclass=QueuePool,
             pool_size=8,
+            pool_use_lifo=True,
             max_overflow=-1,
             # Parameters are memory text, which must not reach a log through an exception.
             hide_parameters=True,

@@ -6,13 +6,17 @@ so a query is never FTS syntax, and ranking does not depend on the database.
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import ColumnElement, Connection, Select, column, literal_column, select, table
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, column, func, literal_column, select, table
 
 from engine.storage.tables.search import passages
 
 _NAME = "keyword_index"
-_index = table(_NAME, column("rowid"), column("rank"))
+_index = table(_NAME, column("rowid"))
 _counts = table(f"{_NAME}_counts", column("term"), column("doc"))
+_COUNTS = select(_counts).where(_counts.c.term.in_(bindparam("terms", expanding=True)))
+_HOLDING = select(func.group_concat(_index.c.rowid)).where(literal_column(_NAME).op("MATCH")(bindparam("terms")))
 
 
 def is_index_table(name: str) -> bool:
@@ -27,9 +31,9 @@ def _matching(expression: str) -> Select[int]:
     return select(_index.c.rowid).where(literal_column(_NAME).op("MATCH")(expression))
 
 
-def passage_count(db: Connection, term: str) -> int:
-    """How many passages have the term."""
-    return int(db.scalar(select(_counts.c.doc).where(_counts.c.term == term)) or 0)
+def passage_counts(db: Connection, terms: Sequence[str]) -> dict[str, int]:
+    """How many passages have each term. The cost grows with the counts."""
+    return dict.fromkeys(terms, 0) | {row[0]: row[1] for row in db.execute(_COUNTS, {"terms": terms})}
 
 
 def has_phrase(spellings: Iterable[Sequence[str]]) -> ColumnElement[bool]:
@@ -37,10 +41,10 @@ def has_phrase(spellings: Iterable[Sequence[str]]) -> ColumnElement[bool]:
     return passages.c.id.in_(_matching(" OR ".join(_quoted(terms) for terms in spellings)))
 
 
-def best_with_any(db: Connection, terms: Iterable[str], limit: int) -> Sequence[int]:
-    """The passages with the most and the rarest of the terms. The cost grows with how many have any."""
-    expression = " OR ".join(_quoted([term]) for term in terms)
-    return db.scalars(_matching(expression).order_by(_index.c.rank).limit(limit)).all()
+def holding_any(db: Connection, terms: Iterable[str]) -> NDArray[np.int64]:
+    """Every passage that has one of the terms. As one string, which is ten times quicker than as rows."""
+    listed = db.scalar(_HOLDING, {"terms": " OR ".join(_quoted([term]) for term in terms)})
+    return np.fromstring(listed or "", np.int64, sep=",")
 
 
 def latest_with_all(db: Connection, words: Iterable[Iterable[str]], limit: int) -> Sequence[int]:

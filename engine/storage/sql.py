@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    JSON,
     ColumnElement,
     Connection,
     LargeBinary,
@@ -27,6 +28,11 @@ def among(column: ColumnElement[Any], values: Iterable[int] | Iterable[str]) -> 
     """`IN`, for a list of any length: it travels as one parameter."""
     listed = bindparam(None, json.dumps(list(values)), Text, unique=True)
     return column.in_(_VALUE.select_from(func.json_each(listed)))
+
+
+def among_parameter(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
+    """`among`, for a statement that is built once and given its list each time that it runs."""
+    return column.in_(_VALUE.select_from(func.json_each(bindparam(name, type_=JSON))))
 
 
 def byte_length(column: ColumnElement[str]) -> ColumnElement[int]:
