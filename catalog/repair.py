@@ -69,8 +69,8 @@ class Repair:
 def _text(argument: Argument, value: Json) -> Json:
     if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e30:
         return str(value)
-    if isinstance(value, str) and argument.enum and value.strip().lower() in argument.enum:
-        return value.strip().lower()
+    if isinstance(value, str) and (choice := "_".join(value.lower().replace("-", " ").split())) in argument.enum:
+        return choice
     return value
 
 

@@ -13,22 +13,17 @@ from pathlib import Path
 
 import locomo
 import numpy as np
+from in_process import OWNER, loaded
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from catalog.tool import Scope
-from engine.core.caller import Caller
 from engine.core.context import Context
 from engine.memory.records import by_seq
 from engine.recall.meaning import query_meaning
 from engine.recall.query import understand
 from engine.recall.search import Search, score
 from engine.recall.weights import WEIGHTS
-from engine.service.assembly import open_services
-from engine.service.dispatch import dispatch
-from settings.home import Home
-from settings.model import EngineSettings
 
 Array = NDArray[np.float64]
 CURRENT = asdict(WEIGHTS.dialogue)
@@ -37,25 +32,19 @@ RIDGE = 1.5
 
 def examples(conversation: locomo.Conversation) -> Iterator[tuple[Array, Array]]:
     """For each question, every turn's features and its share of the evidence."""
-    caller = Caller(Scope.ADMIN)
-    with tempfile.TemporaryDirectory() as folder, open_services(Home(Path(folder)), EngineSettings()) as services:
-        labels = {}
-        for turns in conversation.sessions:
-            session = dispatch(services, caller, "session_start", {})["session_id"]
-            batch = [{"content": turn.text, "at": turn.at.isoformat()} for turn in turns]
-            ids = dispatch(services, caller, "store", {"memories": batch, "type": "episodic", "session_id": session})
-            labels |= dict(zip(ids["ids"], (turn.label for turn in turns), strict=True))
-        while not dispatch(services, caller, "health", {})["ready"]:
-            services.indexes.embed_waiting()
-        with services.database.read() as db:
-            ctx = Context(db, caller, services.clock(), services)
-            label_of = {seq: labels[memory.id] for seq, memory in by_seq(db, range(len(labels) + 1)).items()}
-            for question in conversation.questions:
-                query = understand(question.text, ctx.local(ctx.now))
-                scored = score(ctx, Search(question.text), query, query_meaning(ctx, question.text))
-                evidence = np.array([label_of[seq] in question.evidence for seq in scored.pool["memory"][scored.turns]])
-                features = np.stack([scored.dialogue[name] / weight for name, weight in CURRENT.items()], axis=1)
-                yield features, evidence / evidence.sum()
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        loaded(Path(folder), [conversation]) as store,
+        store.services.database.read() as db,
+    ):
+        ctx = Context(db, OWNER, store.services.clock(), store.services)
+        label_of = {seq: store.labels[m.id][1] for seq, m in by_seq(db, range(len(store.labels) + 1)).items()}
+        for question in conversation.questions:
+            query = understand(question.text, ctx.local(ctx.now))
+            scored = score(ctx, Search(question.text), query, query_meaning(ctx, question.text))
+            evidence = np.array([label_of[seq] in question.evidence for seq in scored.pool["memory"][scored.turns]])
+            features = np.stack([scored.dialogue[name] / weight for name, weight in CURRENT.items()], axis=1)
+            yield features, evidence / evidence.sum()
 
 
 def fit(data: list[tuple[Array, Array]]) -> Array:

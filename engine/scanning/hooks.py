@@ -26,18 +26,19 @@ def refuse_credentials(ctx: Context, changes: Sequence[Change]) -> None:
                 if finding.text not in allowed:
                     raise InvalidArgumentError(
                         f"has a credential ({finding.kind}) at character {finding.start}, so nothing was saved.",
-                        field=_place_in_batch(ctx, name, finding) + name,
+                        field=_field(ctx, name, finding),
                         hint="Save where the secret is kept, not its value. If the user wants it saved, "
                         "pass allow_secret=true.",
                     )
 
 
-def _place_in_batch(ctx: Context, name: str, finding: Finding) -> str:
+def _field(ctx: Context, name: str, finding: Finding) -> str:
+    """The argument that brought it, which is not always named as the memory's field is."""
     batch = ctx.arguments.get("memories")
     for at, item in enumerate(batch if isinstance(batch, list) else ()):
         if isinstance(item, Mapping) and finding.text in as_text(item.get(name)):
-            return f"memories[{at}]."
-    return ""
+            return f"memories[{at}].{name}"
+    return next((given for given, value in ctx.arguments.items() if finding.text in as_text(value)), name)
 
 
 HOOKS = Hooks(on_change=refuse_credentials)

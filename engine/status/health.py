@@ -5,6 +5,7 @@ import time
 from sqlalchemy import Connection
 
 from catalog.values import Reply
+from engine.access.holders import is_pinned
 from engine.core.context import Context
 from engine.core.replies import present
 from engine.core.services import Services
@@ -22,14 +23,17 @@ def health(ctx: Context) -> Reply:
     indexes = ctx.services.indexes
     loading = indexes.space.loading
     warnings = [warning for hooks in ctx.services.hooks if hooks.warnings for warning in hooks.warnings(ctx)]
+    # The rest counts other namespaces' memories, and may quote the engine's paths.
+    whole = not is_pinned(ctx.caller)
     if failure := loading.failure:
-        warnings.append(f"Recall uses keywords only. {failure.message} {failure.hint}")
-    migration = latest_migration(ctx) if "*" in ctx.caller.patterns else {}
+        warnings.append("Recall uses keywords only." + (f" {failure.message} {failure.hint}" if whole else ""))
     status: Reply = {"ready": is_ready(ctx.services, ctx.db), "degraded": loading.model is None, "warnings": warnings}
+    status |= present(version=version(), loading=loading.model is None and failure is None)
+    if not whole:
+        return status
+    migration = latest_migration(ctx)
     return status | present(
-        version=version(),
         model=indexes.space.name,
-        loading=loading.model is None and failure is None,
         download=loading.downloaded and dict(zip(("bytes", "total"), loading.downloaded, strict=True)),
         unembedded=count_waiting(ctx.db, TO_EMBED),
         migration=migration if migration.get("state") in ("running", "failed") else None,

@@ -50,6 +50,13 @@ async def test_content_is_stored_exactly(call, content):
     assert (await call("memory_get", **await call("store", content=content)))["content"] == content
 
 
+@pytest.mark.parametrize("status", ["In Progress", "in-progress"])
+async def test_a_choice_in_another_spelling(call, status):
+    task = await call("task_add", title="Move the table")
+    await call("task_update", id=task["id"], status=status)
+    assert (await call("task_list"))["tasks"][0]["status"] == "in_progress"
+
+
 async def test_aliases(call):
     await call("store", text="First note")
     await call("store", memories=[{"text": "Second note"}, "Third note"])

@@ -42,6 +42,8 @@ def test_with_no_network_stores_succeed_and_are_embedded_later(start_engine, mon
     health = engine.call("health")
     assert (health["ready"], health["degraded"], health["unembedded"]) == (False, True, 2)
     assert "could not be downloaded" in health["warnings"][0]
+    pinned = engine.as_caller(name="ana", patterns=["team"]).call("health")
+    assert (pinned["warnings"], "unembedded" in pinned) == (["Recall uses keywords only."], False)
     online.set()
     eventually(lambda: engine.call("health")["ready"])
     assert engine.recall("stagging", mode="vector")[0] == id

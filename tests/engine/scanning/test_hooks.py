@@ -58,3 +58,7 @@ def test_a_memory_with_an_allowed_secret_can_be_replaced_and_restored(engine):
     id = engine.store(f"It is {GITHUB}", allow_secret=True)
     engine.store("The token moved to the vault.", replaces=id)
     assert engine.call("memory_restore", id=id)["state"] == "active"
+
+
+def test_a_refusal_names_the_argument_as_its_tool_does(engine):
+    assert engine.refuse("session_end", summary=f"Deployed with {GITHUB} today.").field == "summary"
