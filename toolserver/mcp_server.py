@@ -45,9 +45,12 @@ def build_server(registry_for: Callable[[RequestContext], Registry], *, list_may
             failure = RecalleryError(f"The call failed ({type(error).__name__}).", hint="See the client's MCP log.")
             return _result(failure.describe(), is_error=True)
 
-    return Server(
+    server: Server[Any] = Server(
         "recallery", version=version(), instructions=INSTRUCTIONS, on_list_tools=list_tools, on_call_tool=call_tool
     )
+    # The SDK's default is a tracing span for each message, and Recallery has no telemetry.
+    server.middleware.clear()
+    return server
 
 
 def _meta(ctx: RequestContext) -> dict[str, Any]:

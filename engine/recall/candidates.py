@@ -13,7 +13,7 @@ from engine.recall.query import Query
 from engine.recall.reach import Reach
 from engine.recall.statistics import Statistics, StatisticsCache
 from engine.storage import keywords
-from engine.storage.sql import among
+from engine.storage.sql import among, fetch_ids
 from engine.storage.tables.memories import memories
 from engine.storage.tables.search import changes, passages, vectors
 from engine.storage.vectors import Floats, scan_vectors
@@ -105,7 +105,7 @@ class Candidates:
             self._lanes.append(self._ctx.db.scalars(self._reach.within(among(memories.c.turn, around))).all())
 
     def _list(self) -> Sequence[int] | None:
-        ids = self._ctx.db.scalars(self._reach.everything().limit(max(_SEARCH_EXACTLY, SCORE_ALL) + 1)).all()
+        ids = fetch_ids(self._ctx.db, self._reach.everything().limit(max(_SEARCH_EXACTLY, SCORE_ALL) + 1))
         self._listed = ids if len(ids) <= max(_SEARCH_EXACTLY, SCORE_ALL) else None
         return self._listed
 

@@ -35,6 +35,12 @@ def among_parameter(column: ColumnElement[Any], name: str) -> ColumnElement[bool
     return column.in_(_VALUE.select_from(func.json_each(bindparam(name, type_=JSON))))
 
 
+def fetch_ids(db: Connection, query: Select[int]) -> list[int]:
+    """The query's whole numbers, in no order. They travel as one value, since each row costs more than finding it."""
+    listed = db.scalar(select(func.json_group_array(query.subquery().c[0])))
+    return list(json.loads(listed or "[]"))
+
+
 def byte_length(column: ColumnElement[str]) -> ColumnElement[int]:
     return func.length(cast(column, LargeBinary))
 
