@@ -1,6 +1,7 @@
 """One engine for each home: whoever holds the home's file lock. The operating system frees it at any exit."""
 
 import logging
+import os
 import traceback
 from types import TracebackType
 
@@ -34,6 +35,8 @@ def run_engine(settings: Settings, *, auto: bool, shared: Listening | None = Non
         return False
     except OSError as error:
         raise home.unwritable(error) from error
+    # The matrices are small, and a second BLAS thread only spins on the core that the embedder needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     handler = logging.StreamHandler()
     handler.setFormatter(_WithoutMessages("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
