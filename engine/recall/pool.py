@@ -1,6 +1,7 @@
 """The passages that one search scores, as columns, and the cache that they are drawn from."""
 
 import threading
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -50,8 +51,8 @@ _READ = (
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    # With two spaces between terms and one at each end, so that counting " term " finds every occurrence.
-    terms: str
+    # Each term's `hash`, as a 64-bit number.
+    terms: bytes
     lang: str
     speaker: str | None
 
@@ -107,7 +108,7 @@ class PassageCache:
         first, added = len(self._wording), []
         for *numbers, terms, lang, speaker in db.execute(_READ, {"ids": ids}).all():
             self._rows[numbers[0]] = len(self._wording)
-            self._wording.append(Wording(f" {terms.replace(' ', '  ')} ", lang, speaker))
+            self._wording.append(Wording(array("q", map(hash, terms.split(" "))).tobytes(), lang, speaker))
             if speaker:
                 self.speakers.add(speaker)
             added.append((*numbers, terms.count(" ") + 1, False))

@@ -1,6 +1,5 @@
 """Stage three: score each passage on its own. Every signal is an array over the pool, already weighted."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,14 +28,13 @@ class Matches:
     def of(cls, query: Query, pool: Pool, store: tuple[int, list[int], float] | None = None) -> "Matches":
         """`store` is its passage count, each word's holders and the mean length, if the pool is only a part of it."""
         counts = np.zeros((len(pool), len(query.words)))
-        for lang in {text.lang for text in pool.wording}:
-            rows = [row for row, text in enumerate(pool.wording) if text.lang == lang]
-            # One search of all the passages' terms for each word, instead of one for each passage.
-            texts = [pool.wording[row].terms for row in rows]
-            joined, ends = "".join(texts), np.cumsum(list(map(len, texts)))
+        terms = np.frombuffer(b"".join([text.terms for text in pool.wording]), np.int64)
+        rows = np.repeat(np.arange(len(pool)), pool["length"].astype(np.intp))
+        languages = np.array([text.lang for text in pool.wording])
+        for lang in np.unique(languages).tolist():
+            theirs = languages == lang
             for column, word in enumerate(query.words):
-                places = np.searchsorted(ends, list(_places(joined, f" {word.stems[lang]} ")), side="right")
-                counts[rows, column] = np.bincount(places, minlength=len(rows))
+                counts[:, column] += theirs * np.bincount(rows[terms == hash(word.stems[lang])], minlength=len(pool))
         total, holders, mean_length = store or (len(pool), (counts > 0).sum(axis=0), pool["length"].mean())
         held = np.clip(holders, 1, total)
         damping = WEIGHTS.bm25_k1 * (1 - WEIGHTS.bm25_b + WEIGHTS.bm25_b * pool["length"] / mean_length)
@@ -55,12 +53,6 @@ class Matches:
     @cached_property
     def found(self) -> Scores:
         return (self.counts > 0).astype(np.float64)
-
-
-def _places(text: str, needle: str) -> Iterator[int]:
-    at = -1
-    while (at := text.find(needle, at + 1)) >= 0:
-        yield at
 
 
 @dataclass(frozen=True)
