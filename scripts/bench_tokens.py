@@ -6,21 +6,22 @@ uv run scripts/bench_tokens.py [tokens.json]
 import itertools
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import fmean, median
 
 import anyio
 import servers
-from notes import NOTES, generated
+from notes import NOTES, generated, unrelated
 
 from catalog.values import BYTES_PER_TOKEN, size
 
 SIZES = (100, 500, 1000, 5000)
 
 
-async def main() -> None:
+async def measure(filler: Iterator[str]) -> dict[int, dict[str, float]]:
     asked = NOTES[::2]
-    texts = list(itertools.islice(itertools.chain((note.text for note in asked), generated()), SIZES[-1]))
+    texts = list(itertools.islice(itertools.chain((note.text for note in asked), filler), SIZES[-1]))
     rows = {}
     async with servers.recallery() as server:
         for before, count in itertools.pairwise((0, *SIZES)):
@@ -36,9 +37,13 @@ async def main() -> None:
                 f"{count:5} memories: recall median {median(costs):.0f}, mean {fmean(costs):.0f} tokens; "
                 f"the file {whole:,.0f}; at most {beyond} bytes a hit beyond its text"
             )
-    if sys.argv[1:]:
-        Path(sys.argv[1]).write_text(json.dumps(rows))
+    return rows
 
 
 if __name__ == "__main__":
-    anyio.run(main)
+    results = {}
+    for name, filler in (("other subjects", unrelated()), ("look-alikes", generated())):
+        print(f"Among {name}:")
+        results[name] = anyio.run(measure, filler)
+    if sys.argv[1:]:
+        Path(sys.argv[1]).write_text(json.dumps(results))

@@ -1,5 +1,6 @@
 """The model-labelled notes in data/notes.yaml, and generated ones to fill a store around them."""
 
+import itertools
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -37,3 +38,11 @@ def generated(seed: int = 0) -> Iterator[str]:
         if text not in seen:
             seen.add(text)
             yield text
+
+
+def unrelated(seed: int = 0) -> Iterator[str]:
+    """Endless filler on subjects that the notes do not touch."""
+    chance = random.Random(seed)
+    for number in itertools.count(1000):
+        words = {slot: chance.choice(choices.split()) for slot, choices in _DATA["filler"].items()}
+        yield "Lot {number}: {look} {thing} was {fate} near the {place}.".format(number=number, **words)

@@ -16,9 +16,11 @@ for name, curve in sorted(curves.items(), key=lambda item: -item[1][-1]):
     quality.plot(range(1, len(curve) + 1), curve, label=name, linewidth=2)
 quality.set(title="LoCoMo, 1,536 questions", xlabel="hits returned (k)", ylabel="recall@k", ylim=(0, 1))
 quality.set_xticks([1, 5, 10, 15, 20])
-sizes = [int(count) for count in tokens]
-for key, label in (("recall", "one recall"), ("file", "loading a memory file whole")):
-    cost.loglog(sizes, [row[key] for row in tokens.values()], "o-", label=label, linewidth=2)
+first = next(iter(tokens.values()))
+sizes = [int(count) for count in first]
+for name, rows in tokens.items():
+    cost.loglog(sizes, [row["recall"] for row in rows.values()], "o-", label=f"one recall, among {name}", linewidth=2)
+cost.loglog(sizes, [row["file"] for row in first.values()], "o-", label="a memory file, loaded whole", color="grey")
 cost.set(title="Context for one question", xlabel="memories stored", ylabel="tokens")
 cost.set_xticks(sizes, [f"{count:,}" for count in sizes])
 for axes in (quality, cost):

@@ -227,3 +227,9 @@ unanswered:
   - what is the dress code
   - my favourite film
   - do we have a patent on the compression scheme
+# Words for generated filler on other subjects.
+filler:
+  look: grey spotted tall ancient young mossy broken hollow pale crooked wild tiny
+  thing: heron oak fossil fern boulder otter willow beetle orchid badger lichen pebble trout nest
+  fate: seen sketched measured photographed counted found mapped sampled
+  place: river ridge marsh quarry meadow lighthouse glacier orchard cave estuary
