@@ -1,4 +1,5 @@
 import json
+import shlex
 import subprocess
 import sys
 
@@ -25,9 +26,18 @@ def test_the_everyday_commands(installation):
         assert "Traceback" not in failed.stderr
 
     assert installation.json("purge", stored["id"])["purged"] == 1
-    assert files_holding(installation.home, "7731") == []
+    assert files_holding(installation.home, "canary") == []
     assert installation.json("engine", "stop") == {"stopped": True}
     assert installation.json("engine", "stop") == {"stopped": False}
+
+
+def test_a_person_is_told_of_a_contradiction_and_how_to_settle_it(installation):
+    old = installation.json("store", "Staging listens on port 8443")["id"]
+    said = installation.run("store", "Staging listens on port 9443").stdout
+    assert f"It contradicts {old}" in said
+    assert f"{old} is contradicted" in installation.run("recall", "staging port").stdout
+    installation.json(*shlex.split(said.split("recallery ")[-1]))
+    assert "8443" not in installation.run("recall", "staging port").stdout
 
 
 def test_tools_shows_the_costs_without_an_engine(installation):

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from catalog.errors import InvalidArgumentError
-from catalog.values import Reply
+from catalog.values import Reply, compact
 from toolserver.cli.calling import call
 from toolserver.cli.output import AsJson, entries, err, out, plain, print_json, print_note, print_table
 
@@ -41,6 +41,10 @@ def store(
     if as_json:
         return print_json(reply)
     out.print(plain(f"Stored as {reply['id']}"))
+    for conflict in entries(reply, "conflicts"):
+        settle = compact({"id": conflict["id"], "strategy": "keep_b"})
+        out.print(plain(f"It contradicts {conflict['memory_id']}: {conflict['content']}", "yellow"))
+        out.print(plain(f"To keep the newer: recallery call conflict_resolve '{settle}'"), soft_wrap=True)
     return print_note(reply)
 
 
@@ -60,6 +64,10 @@ def recall(
     if as_json:
         return print_json(reply)
     print_memories(reply)
+    for memory in entries(reply, "memories"):
+        match memory.get("conflict"):
+            case {"newer": newer}:
+                out.print(plain(f"{memory['id']} is contradicted by the newer {newer}.", "yellow"))
     for edge in entries(reply, "relations"):
         out.print(plain(f"{edge['source']} {edge['relation']} {edge['target']}"))
     if reply.get("weak") and reply["memories"]:

@@ -79,7 +79,7 @@ def test_a_model_that_cannot_load_fails_the_job_and_nothing_else(engine, tmp_pat
 @pytest.mark.anyio
 async def test_a_killed_engine_resumes_the_migration(installation):
     async with installation.connect(profile="admin") as client:
-        await call(client, "store", memories=[ALLERGY, *(f"Filler line {n}" for n in range(700))])
+        await call(client, "store", memories=[ALLERGY, *(f"Filler line {n}" for n in range(999))])
         while not (await call(client, "health"))["ready"]:
             pass
         await call(client, "embed_migrate", model="minilm")
@@ -96,5 +96,5 @@ async def test_a_killed_engine_resumes_the_migration(installation):
         waiting = {"name": "embed_migrate", "arguments": {"model": "minilm", "wait_seconds": 45}}
         result = await client.call_tool("call_write_tool", waiting, progress_callback=note)
         assert '"state":"done"' in result.content[0].text
-        assert status["done"] <= progress[0][0] < progress[0][1] == 701
+        assert status["done"] <= progress[0][0] < progress[0][1] == 1000
         assert (await call(client, "recall", query="food intolerance"))["memories"][0]["content"] == ALLERGY
