@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 
 from catalog.tool import Scope
 from catalog.values import Reply
-from engine.cognition.think import all_steps, next_runs, record_cycle
+from engine.cognition.think import all_steps, next_runs, record_cycle, summed
 from engine.core.caller import Caller
-from engine.core.context import EVERY_NAMESPACE, Context, background
+from engine.core.context import EVERY_NAMESPACE, Context, TimeLimit, background
 from engine.core.services import Services
 
 log = logging.getLogger(__name__)
 # An engine that is stopping waits for the steps under way, so it starts no more after this long.
 _SLICE_SECONDS = 1.0
+# A step with more to do than this is taken up again, if it is still quiet.
+_STEP_SECONDS = 5.0
 
 
 @dataclass
@@ -55,7 +57,10 @@ def _advance(services: Services, state: IdleUpkeep) -> None:
     state.steps_done += 1
     try:
         with background(services, namespace) as ctx:
-            state.report |= step(ctx, False)
+            ctx.time_limit = TimeLimit(time.monotonic() + _STEP_SECONDS)
+            state.report = summed([state.report, step(ctx, False)])
+        if ctx.time_limit.cut_short:
+            state.steps_done -= 1
     except Exception:
         # One broken step must not hold back the others, nor be retried every few seconds.
         log.exception("The %s step of upkeep failed", name)

@@ -1,5 +1,6 @@
 """The upkeep cycle, and the record of its last run."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from catalog.values import Reply
-from engine.core.context import Context
+from engine.core.context import Context, TimeLimit
 from engine.core.policy import policy_for
 from engine.core.replies import present
 from engine.core.services import Services
@@ -15,6 +16,9 @@ from engine.decay.upkeep import totals
 from engine.storage.sql import upsert
 from engine.storage.tables.insight import upkeep_cycles
 from engine.storage.tables.system import namespaces
+
+# Well inside the time that a client waits for a reply.
+CYCLE_SECONDS = 30.0
 
 
 def all_steps(services: Services) -> dict[str, Callable[[Context, bool], Reply]]:
@@ -29,17 +33,19 @@ def think(ctx: Context, *, steps: Sequence[str] = (), dry_run: bool = False) -> 
     every = all_steps(ctx.services)
     chosen = [step for name, step in every.items() if name in steps or not steps]
     names = ctx.db.scalars(select(namespaces.c.name).where(ctx.searched(namespaces.c.name))).all()
-    reports = []
+    reports, limit = [], TimeLimit(time.monotonic() + CYCLE_SECONDS)
     for namespace in names or [ctx.asked_namespace or ctx.caller.namespace]:
-        inside = replace(ctx, asked_namespace=namespace, changes={}, additions={})
+        inside = replace(ctx, asked_namespace=namespace, changes={}, additions={}, time_limit=limit)
         report: Reply = {}
         for step in chosen:
             report |= step(inside, dry_run)
             inside.let_others_write()
         if not dry_run:
-            record_cycle(inside, report, automatic=False, complete=len(chosen) == len(every))
+            record_cycle(inside, report, automatic=False, complete=len(chosen) == len(every) and not limit.cut_short)
         reports.append(report)
-    return present(dry_run=dry_run) | _summed(reports)
+    if limit.cut_short:
+        ctx.notes.append("Stopped for time. Call think again to go on, or leave the rest to idle upkeep.")
+    return present(dry_run=dry_run, more=limit.cut_short) | summed(reports)
 
 
 def record_cycle(ctx: Context, report: Reply, *, automatic: bool, complete: bool) -> None:
@@ -50,7 +56,7 @@ def record_cycle(ctx: Context, report: Reply, *, automatic: bool, complete: bool
         upsert(ctx.db, upkeep_cycles, [row | ({"completed_at": ctx.now} if complete else {})])
 
 
-def _summed(reports: Iterable[Reply]) -> Reply:
+def summed(reports: Iterable[Reply]) -> Reply:
     whole: dict[str, Any] = {}
     for report in reports:
         for name, value in report.items():
@@ -78,7 +84,7 @@ def status(ctx: Context) -> Reply:
     last: Reply = {}
     if cycles:
         latest = max(cycles, key=lambda cycle: cycle.at)
-        report = _summed(cycle.report for cycle in cycles if cycle.at == latest.at)
+        report = summed(cycle.report for cycle in cycles if cycle.at == latest.at)
         last = present(at=ctx.full_time(latest.at), automatic=latest.automatic, report=report)
     due = min(next_runs(ctx).values(), default=None)
     return present(last_cycle=last, decay=totals(ctx), next_run=ctx.full_time(due and max(due, ctx.now)))

@@ -1,5 +1,6 @@
 """The first parameter of every operation."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -20,6 +21,15 @@ EVERY_NAMESPACE = "*"
 
 
 @dataclass
+class TimeLimit:
+    """For work that can stop early and go on in a later call. In real seconds, by `time.monotonic`."""
+
+    deadline: float = math.inf
+    # Whether some work was left for lack of time.
+    cut_short: bool = False
+
+
+@dataclass
 class Context:
     # In a transaction: a read tool sees one snapshot, and any other commits whole or not at all.
     db: Connection
@@ -35,6 +45,7 @@ class Context:
     changes: dict[int, Change] = field(default_factory=dict)
     # Fields that the other domains add to the reply when they are told.
     additions: Reply = field(default_factory=dict)
+    time_limit: TimeLimit = field(default_factory=TimeLimit)
     # Remarks for the reply's `note`.
     notes: list[str] = field(default_factory=list)
     # Run once the commit is on disk and the write lock is free. What they return is added to the reply.

@@ -1,6 +1,9 @@
 """Lets a step of upkeep look only at what changed since it last ran."""
 
+import time
+from bisect import bisect
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from sqlalchemy import delete
 
@@ -10,7 +13,8 @@ from engine.memory import records
 from engine.storage.sql import among, insert_missing
 from engine.storage.tables.memories import backlog, memories
 
-_BATCH = 50
+# A batch holds the write lock, and its cost follows its text.
+_BATCH, _BATCH_CHARACTERS = 50, 5000
 
 
 def note_changes(ctx: Context, changes: Sequence[Change]) -> None:
@@ -20,7 +24,10 @@ def note_changes(ctx: Context, changes: Sequence[Change]) -> None:
 
 
 def unseen(ctx: Context, step: str, *, dry_run: bool) -> Iterator[list[Memory]]:
-    """Batches of the active memories that the step has not seen. Other calls get to write between two batches."""
+    """Batches of the active memories that the step has not seen. Other calls get to write between two batches.
+
+    Past the time limit it stops, though never before the first batch.
+    """
     waiting = (
         records.select_memories()
         .join(backlog, backlog.c.memory_seq == memories.c.seq)
@@ -30,6 +37,10 @@ def unseen(ctx: Context, step: str, *, dry_run: bool) -> Iterator[list[Memory]]:
     )
     after = 0
     while batch := records.load(ctx.db, waiting.where(backlog.c.memory_seq > after)):
+        if after and time.monotonic() > ctx.time_limit.deadline:
+            ctx.time_limit.cut_short = True
+            return
+        batch = batch[: bisect(list(accumulate(len(memory.content) for memory in batch)), _BATCH_CHARACTERS) or 1]
         after = batch[-1].seq
         if not dry_run:
             seen = among(backlog.c.memory_seq, [memory.seq for memory in batch])

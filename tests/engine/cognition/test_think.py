@@ -1,3 +1,6 @@
+import pytest
+
+from engine.cognition import idle, think
 from engine.cognition.idle import IdleUpkeep, think_when_idle
 from engine.core.hooks import Hooks
 from tests.harness import DAY, HOUR, eventually
@@ -73,3 +76,29 @@ def test_a_failing_step_is_reported_and_the_others_still_run(engine, clock):
     let_it_think(engine)
     report = eventually(lambda: last_cycle(engine))["report"]
     assert (report["decay_failed"], report["triggers"]) == (1, 1)
+
+
+@pytest.fixture
+def long_notes(engine):
+    """Each is a batch of its own, and the last contradicts the first."""
+    padding = " Nothing else was noted." * 150
+    ports = ["Staging listens on port 8443.", "Lunch is at noon.", "The lift is slow.", "Staging listens on port 9443."]
+    engine.call("store", memories=[text + padding for text in ports])
+    return engine
+
+
+def test_a_cycle_that_runs_out_of_time_says_so_and_the_next_goes_on(long_notes, monkeypatch):
+    monkeypatch.setattr(think, "CYCLE_SECONDS", 0)
+    replies = [long_notes.call("think", steps=["conflicts"]) for _ in range(4)]
+    assert [reply.get("more") for reply in replies] == [True, True, True, None]
+    assert "think again" in replies[0]["note"]
+    assert len(long_notes.call("conflict_list")["conflicts"]) == 1
+
+
+def test_idle_upkeep_takes_up_a_step_that_ran_out_of_time(long_notes, clock, monkeypatch):
+    monkeypatch.setattr(idle, "_STEP_SECONDS", 0)
+    clock.advance(DAY)
+    let_it_think(long_notes)
+    assert eventually(lambda: last_cycle(long_notes))["report"]["conflicts_found"] == 1
+    monkeypatch.setattr(think, "CYCLE_SECONDS", 0)
+    assert "more" not in long_notes.call("think")
