@@ -13,7 +13,7 @@ from catalog.errors import UnknownToolError, quoted
 from catalog.tool import TIERS, Argument, Feature, Tool
 
 _HERE = Path(__file__).parent
-# The C parser is ten times faster, and every client's start-up pays for this.
+# The C parser is much faster, and every client's start-up pays for this.
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 

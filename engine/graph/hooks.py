@@ -1,4 +1,4 @@
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from catalog.values import Reply
 from engine.core.context import Context
@@ -26,7 +26,7 @@ def _stats(ctx: Context) -> Reply:
     recorded = triples.where(ctx.searched(edges.c.namespace), ~edges.c.denies).subquery()
     return {
         "entities": count_rows(ctx.db, entities, ctx.searched(entities.c.namespace)),
-        "relations": ctx.db.scalar(select(func.count()).select_from(recorded)),
+        "relations": count_rows(ctx.db, recorded),
         "links": count_rows(ctx.db, memory_links, ctx.searched(memory_links.c.namespace)),
     }
 

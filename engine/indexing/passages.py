@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Select, func, insert, select, update
 
-from engine.storage.sql import among, upsert
+from engine.storage.sql import among, count_rows, upsert
 from engine.storage.tables.memories import memories, revisions
 from engine.storage.tables.search import changes, passages
 from engine.text.cues import read_cues, speaker_of
@@ -73,7 +73,7 @@ def waiting(stage: str) -> Select[int]:
 
 
 def count_waiting(db: Connection, stage: str) -> int:
-    return db.scalar(select(func.count()).select_from(changes).where(changes.c.stage == stage)) or 0
+    return count_rows(db, changes, changes.c.stage == stage)
 
 
 def passage_texts(db: Connection, passage_ids: Sequence[int]) -> dict[int, str]:

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, delete, func, insert, select, u
 
 from catalog.tool import Scope
 from catalog.values import Reply
+from engine.access.holders import is_pinned
 from engine.core.context import EVERY_NAMESPACE, Context
 from engine.core.filters import in_state
 from engine.core.hooks import Results
@@ -89,7 +90,7 @@ def note_recall(ctx: Context, results: Results) -> None:
     whole = ctx.tool and ctx.tool.name == "recall" and ctx.arguments.keys() <= _WHOLE_SEARCH
     may_write = ctx.caller.scope > Scope.READ and ctx.caller.permits(namespace)
     # A key that searches its private namespace together with a shared one must not leave its question in either.
-    has_a_place = ctx.asked_namespace != EVERY_NAMESPACE or "*" in ctx.caller.patterns
+    has_a_place = ctx.asked_namespace != EVERY_NAMESPACE or not is_pinned(ctx.caller)
     if not (whole and may_write and has_a_place) or len(results.query) > _LONGEST_QUESTION:
         return
     wording = {"place": namespace, "wording": " ".join(sorted(_terms(results.query)))}

@@ -10,6 +10,7 @@ from engine.core.filters import Filters, in_state
 from engine.core.memory import Memory
 from engine.core.replies import Page, bad_cursor, fit, longest_prefix, present
 from engine.memory import records
+from engine.storage.sql import count_rows
 from engine.storage.tables.memories import memories, revisions
 
 _SORTS = {"newest": "at", "oldest": "at", "importance": "importance", "updated": "updated_at"}
@@ -69,7 +70,7 @@ def browse(
     where = [ctx.searched(memories.c.namespace), in_state(state, ctx.now), filters.where()]
     if contains:
         where.append(containing(contains))
-    total = ctx.db.scalar(select(func.count()).select_from(memories).where(*where))
+    total = count_rows(ctx.db, memories, *where)
     key = (memories.c[_SORTS[sort]], memories.c.seq)
     # The cursor is the last row's sort key, so that a write between two pages neither repeats nor skips a memory.
     if page.cursor:

@@ -23,8 +23,14 @@ def is_index_table(name: str) -> bool:
     return name.startswith(_NAME)
 
 
-def _quoted(terms: Iterable[str]) -> str:
-    return '"' + " ".join(terms).replace('"', '""') + '"'
+def _any_of(spellings: Iterable[str]) -> str:
+    """A spelling is one term, or several with spaces between."""
+    return " OR ".join('"' + spelling.replace('"', '""') + '"' for spelling in spellings)
+
+
+def all_of(words: Iterable[Iterable[str]]) -> str:
+    """The index's expression for some spelling of every word."""
+    return " AND ".join(f"({_any_of(word)})" for word in words)
 
 
 def _matching(expression: str) -> Select[int]:
@@ -38,19 +44,18 @@ def passage_counts(db: Connection, terms: Sequence[str]) -> dict[str, int]:
 
 def has_phrase(spellings: Iterable[Sequence[str]]) -> ColumnElement[bool]:
     """True of a passage that has any one of these runs of terms."""
-    return passages.c.id.in_(_matching(" OR ".join(_quoted(terms) for terms in spellings)))
+    return passages.c.id.in_(_matching(_any_of(" ".join(terms) for terms in spellings)))
 
 
 def holding_any(db: Connection, terms: Iterable[str]) -> NDArray[np.int64]:
-    """Every passage that has one of the terms. As one string, which is ten times quicker than as rows."""
-    listed = db.scalar(_HOLDING, {"terms": " OR ".join(_quoted([term]) for term in terms)})
+    """Every passage that has one of the terms. As one string, since each row would cost more than finding it."""
+    listed = db.scalar(_HOLDING, {"terms": _any_of(terms)})
     return np.fromstring(listed or "", np.int64, sep=",")
 
 
 def latest_with_all(db: Connection, words: Iterable[Iterable[str]], limit: int) -> Sequence[int]:
     """The latest passages with some spelling of every word. Cheap however common the words are."""
-    expression = " AND ".join("(" + " OR ".join(_quoted([term]) for term in word) + ")" for word in words)
-    return db.scalars(_matching(expression).order_by(_index.c.rowid.desc()).limit(limit)).all()
+    return db.scalars(_matching(all_of(words)).order_by(_index.c.rowid.desc()).limit(limit)).all()
 
 
 def rebuild(db: Connection) -> None:

@@ -5,6 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
+from engine.storage.keywords import all_of
+
 # How many of the index's latest matches are looked through for ones of the namespace.
 _SCANNED = 2000
 # CROSS JOIN fixes the order of the loops, so that the index is read only until the limit is met.
@@ -22,6 +24,4 @@ def latest_related(
     db: Connection, namespace: str, words: Iterable[Iterable[str]], limit: int
 ) -> Sequence[Row[*tuple[Any, ...]]]:
     """The latest passages with some spelling of every word. A spelling is one term, or several with spaces between."""
-    quoted = (" OR ".join('"' + spelling.replace('"', '""') + '"' for spelling in word) for word in words)
-    terms = " AND ".join(f"({word})" for word in quoted)
-    return db.execute(_LATEST, {"terms": terms, "namespace": namespace, "limit": limit}).all()
+    return db.execute(_LATEST, {"terms": all_of(words), "namespace": namespace, "limit": limit}).all()

@@ -8,6 +8,7 @@ from sqlalchemy import (
     JSON,
     ColumnElement,
     Connection,
+    FromClause,
     LargeBinary,
     Select,
     Table,
@@ -45,7 +46,7 @@ def byte_length(column: ColumnElement[str]) -> ColumnElement[int]:
     return func.length(cast(column, LargeBinary))
 
 
-def count_rows(db: Connection, table: Table, *where: ColumnElement[bool]) -> int:
+def count_rows(db: Connection, table: FromClause, *where: ColumnElement[bool]) -> int:
     return db.scalar(select(func.count()).select_from(table).where(*where)) or 0
 
 
