@@ -9,10 +9,11 @@ Reply: TypeAlias = dict[str, Json]
 
 BYTES_PER_TOKEN = 3
 REPLY_BYTES = 8000
+_COMPACT = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
 def compact(value: Json) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    return _COMPACT.encode(value)
 
 
 def size(value: Json) -> int:

@@ -5,7 +5,7 @@ import threading
 from dataclasses import dataclass
 
 from cachetools import LRUCache
-from sqlalchemy import Select, case, func, select
+from sqlalchemy import Select, bindparam, case, func, select
 
 from catalog.values import Reply
 from engine.admin import embedders
@@ -28,6 +28,8 @@ _FEWEST_FOR_MOST = 3
 _AGAIN_AFTER_SECONDS = 3600
 _SOME_UNREAD = "Some memories are not in English, and the model cannot read them: ask in their language too."
 _NEWEST = select(func.max(passages.c.id))
+_IS_FOREIGN = (passages.c.lang != DEFAULT_LANGUAGE) | (passages.c.traits.bitwise_and(int(Trait.OTHER_SCRIPT)) > 0)
+_FOREIGN_SINCE = select(passages.c.id).where(passages.c.id > bindparam("last"), _IS_FOREIGN).limit(1)
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class _Unread:
 @dataclass
 class _Chat:
     told_at: float = -math.inf
-    # The newest passage when there was last nothing to tell. Until there is a newer one, nothing is counted again.
+    # The newest passage when there was last nothing to tell. Only a newer one in another language can change that.
     clear_at: int | None = None
 
 
@@ -72,15 +74,14 @@ def _is_english_only(ctx: Context) -> bool:
 @built_once
 def _count_foreign(ctx: Context) -> Select[int, int]:
     latest = (
-        select(passages.c.lang, passages.c.traits)
+        select(_IS_FOREIGN.label("foreign"))
         .select_from(passages.join(memories))
         .where(ctx.active_memories(), passages.c.retired_at.is_(None), passages.c.start == 0)
         .order_by(passages.c.id.desc())
         .limit(_LATEST)
         .subquery()
     )
-    foreign = (latest.c.lang != DEFAULT_LANGUAGE) | (latest.c.traits.bitwise_and(int(Trait.OTHER_SCRIPT)) > 0)
-    return select(func.count(case((foreign, 1))), func.count()).select_from(latest)
+    return select(func.count(case((latest.c.foreign, 1))), func.count()).select_from(latest)
 
 
 def _unread(ctx: Context) -> _Unread:
@@ -99,9 +100,11 @@ def note_on_recall(ctx: Context, _results: Results) -> None:
     if not (ctx.tool_has("reminds") and ctx.services.settings.embedder == "auto" and _is_english_only(ctx)):
         return
     chat = ctx.services.shared(_Chats).of(ctx)
-    if abs(ctx.now - chat.told_at) < _AGAIN_AFTER_SECONDS or (newest := ctx.db.scalar(_NEWEST)) == chat.clear_at:
+    if abs(ctx.now - chat.told_at) < _AGAIN_AFTER_SECONDS or (newest := ctx.db.scalar(_NEWEST) or 0) == chat.clear_at:
         return
-    if _unread(ctx).matters:
+    is_recent = chat.clear_at is not None and newest - chat.clear_at < _LATEST
+    still_clear = is_recent and ctx.db.scalar(_FOREIGN_SINCE, {"last": chat.clear_at}) is None
+    if not still_clear and _unread(ctx).matters:
         chat.told_at = ctx.now
         ctx.notes.append(f"{_SOME_UNREAD} {_remedy(ctx)}")
     else:

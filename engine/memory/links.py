@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, func, literal, select
+from sqlalchemy import Select, bindparam, func, literal, select
 
 from engine.core.context import Context
 from engine.core.filters import in_state
@@ -21,6 +21,9 @@ CONTRADICTS, DERIVED_FROM = "contradicts", "derived_from"
 _MOST_LINKED = 200
 # An entity that more memories mention says little about any two of them.
 _HUB = 12
+_FROM_THESE = select(memory_links.c.source_seq, memory_links.c.target_seq).where(
+    among_parameter(memory_links.c.source_seq, "seqs"), memory_links.c.relation == bindparam("relation")
+)
 
 
 class Link(NamedTuple):
@@ -56,9 +59,8 @@ def links_among(ctx: Context, seqs: Sequence[int], relation: str) -> list[tuple[
     """The source and the target of each such link that has both ends among these memories."""
     if len(seqs) < 2:
         return []
-    link = memory_links.c
-    query = select(link.source_seq, link.target_seq).where(among(link.source_seq, seqs), link.relation == relation)
-    return sorted((source, target) for source, target in ctx.db.execute(query) if target in seqs)
+    links = ctx.db.execute(_FROM_THESE, {"seqs": list(seqs), "relation": relation})
+    return sorted((source, target) for source, target in links if target in seqs)
 
 
 def linked(ctx: Context, memories: Sequence[Memory], hops: int) -> list[Linked]:

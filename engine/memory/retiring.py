@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import pairwise
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, bindparam, exists, or_, select
 
 from engine.core.context import Context
 from engine.core.memory import Memory
@@ -13,8 +13,14 @@ from engine.storage.tables.memories import revisions
 from engine.text.facts import fact_spans, without_facts
 from engine.text.passages import Span
 
-_NAMES_SUCCESSOR = re.compile(r"(?:Updated by|Replaced by|settled for) (\S+)$")
-_REVISIONS_READ = 30
+_BEFORE_SUCCESSOR = ("Updated by ", "Replaced by ", "settled for ")
+_NAMES_SUCCESSOR = re.compile(rf"(?:{'|'.join(_BEFORE_SUCCESSOR)})(\S+)$")
+_LATEST_REVISIONS = (
+    select(revisions.c.reason, revisions.c.content)
+    .where(revisions.c.memory_seq == bindparam("seq"))
+    .order_by(revisions.c.revision.desc())
+    .limit(30)
+)
 
 
 def retire(
@@ -37,10 +43,18 @@ def successor_in(reason: str | None) -> str | None:
     return found[1] if (found := _NAMES_SUCCESSOR.search(reason or "")) else None
 
 
+def may_have_retired(seq: ColumnElement[int], reason: ColumnElement[str]) -> ColumnElement[bool]:
+    """False of a memory that was only ever corrected. `reason` is that of its current revision."""
+
+    def names_one(some_reason: ColumnElement[str]) -> ColumnElement[bool]:
+        return or_(*(some_reason.contains(words) for words in _BEFORE_SUCCESSOR))
+
+    return names_one(reason) | exists().where(revisions.c.memory_seq == seq, names_one(revisions.c.reason))
+
+
 def retired_statements(ctx: Context, memory: Memory) -> dict[str, str]:
     """The statements that were taken out of it, each with the id of its successor."""
-    query = select(revisions.c.reason, revisions.c.content).where(revisions.c.memory_seq == memory.seq)
-    past = ctx.db.execute(query.order_by(revisions.c.revision.desc()).limit(_REVISIONS_READ)).all()
+    past = ctx.db.execute(_LATEST_REVISIONS, {"seq": memory.seq}).all()
     now = plain(memory.content)
     found: dict[str, str] = {}
     for (reason, after), (_, before) in pairwise([(memory.reason, memory.content), *map(tuple, past)]):

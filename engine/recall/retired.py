@@ -14,7 +14,7 @@ from engine.core.context import Context
 from engine.core.memory import Memory
 from engine.core.statements import built_once
 from engine.memory import lookup
-from engine.memory.retiring import retired_statements
+from engine.memory.retiring import may_have_retired, retired_statements
 from engine.memory.statement_matching import StatementModel, fits
 from engine.recall.candidates import Candidates
 from engine.recall.focus import best_statement
@@ -80,9 +80,11 @@ def _retired_passages(ctx: Context) -> Select[int]:
     # Any id is above the empty string, and a planner uses the index for a range.
     superseded = searched.where(_m.superseded_by > "", _p.retired_at.is_(None))
     # Nor can the time, as a sum, tempt it to read every memory in its order.
-    superseded = superseded.order_by((_m.state_at + 0).desc())
-    reworded = searched.where(_p.retired_at.is_not(None)).order_by(_p.retired_at.desc())
-    both = union_all(*(kind.limit(_LATEST).subquery().select() for kind in (superseded, reworded))).subquery()
+    superseded = superseded.order_by((_m.state_at + 0).desc()).limit(_LATEST)
+    reworded = searched.add_columns(_m.seq, _m.reason).where(_p.retired_at.is_not(None))
+    latest = reworded.order_by(_p.retired_at.desc()).limit(_LATEST).subquery()
+    outdated = select(latest.c.id).where(may_have_retired(latest.c.seq, latest.c.reason))
+    both = union_all(superseded.subquery().select(), outdated).subquery()
     return select(both.c.id)
 
 

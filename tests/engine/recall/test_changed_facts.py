@@ -74,6 +74,16 @@ def test_a_retired_statement_still_leads_to_the_fact_in_force(store):
     assert store.call("recall", query="who is our babysitter")["weak"]
 
 
+def test_wording_that_was_only_corrected_does_not_crowd_out_a_retired_statement(store):
+    (old,) = in_turn(store, "The flat has a balcony. Our regular babysitter is Tamsin.")
+    (new,) = in_turn(store, "Kofi has taken over from Tamsin.", updates=old["id"])
+    store.call("correct", id=old["id"], content="The flat has two balconies.")
+    for number in range(4):
+        (draft,) = in_turn(store, f"Babysitter {number}")
+        store.call("correct", id=draft["id"], content=f"Shelf {number} holds the spare cables.")
+    assert hits(store, "who is our babysitter")[0] == (new["id"], None)
+
+
 def test_a_later_note_stays_inside_the_filters_and_the_namespace(store):
     (old,) = in_turn(store, "The staging database is PostgreSQL 14.", tags=["old"])
     (elsewhere,) = in_turn(store, "The staging database was upgraded to PostgreSQL 17.", namespace="other")

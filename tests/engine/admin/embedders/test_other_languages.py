@@ -22,7 +22,10 @@ def note(client, **arguments):
 @pytest.mark.parametrize("text", [ALLERGY, "伊内丝对花生过敏"])
 def test_recall_says_once_that_the_model_cannot_read_part_of_the_store(default, text):
     assert note(default) == ""
+    default.store("Shelf 1 holds the spare cables.")
+    assert note(default) == ""
     default.store(text)
+    default.store("Shelf 2 holds the printer paper.")
     said = note(default)
     assert "not in English" in said
     assert f"Switch: {COMMAND}" in said
