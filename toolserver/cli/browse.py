@@ -59,7 +59,7 @@ def forget(ids: Annotated[list[str], typer.Argument(help="The memories' ids.")],
     if as_json:
         print_json(reply)
     else:
-        out.print(plain(f"Memories forgotten: {reply['forgotten']}. `recallery undo` brings them back."))
+        out.print(plain(f"Memories forgotten: {reply['forgotten']}."))
         print_note(reply)
     if unknown := reply.get("not_found"):
         err.print(plain("Unknown ids: "), plain(unknown), sep="")
