@@ -63,7 +63,7 @@ class ForbiddenError(RecalleryError):
 class NotFoundError(RecalleryError):
     code = "not_found"
     status = 404
-    default_hint = "Take ids from recall or memory_list."
+    default_hint = "Take ids from a search, or from memory_list."
 
 
 class UnknownToolError(RecalleryError):

@@ -123,7 +123,7 @@ def check_storable(value: Json, path: str, depth: int = 0) -> None:
             raise InvalidArgumentError(
                 f"has a character that is not text (U+{code:04X} at position {found.start()}).",
                 field=path,
-                hint="Remove NUL characters and unpaired surrogates.",
+                hint="Send the text as UTF-8, without NUL characters or unpaired surrogates.",
             )
     elif isinstance(value, int | float):
         if not abs(value) < 1e300:

@@ -102,7 +102,7 @@ def is_ready(services: Services, db: Connection) -> bool:
 def health(ctx: Context) -> Reply:
     if damage := ctx.services.database.damage():
         # Only an admin of the whole engine is told its paths.
-        what = "The database is damaged." if ctx.caller.is_pinned else damage.message
+        what = "The database is damaged." if ctx.caller.is_restricted else damage.message
         warnings = [f"{what} {damage.hint}"]
         return {"ready": False, "degraded": True, "damaged": True, "warnings": warnings, "version": version()}
     return _working_state(ctx)
@@ -113,7 +113,7 @@ def _working_state(ctx: Context) -> Reply:
     loading = indexes.current_space(ctx.db).loading
     warnings = [warning for hook in ctx.services.hooks.warnings for warning in hook(ctx)]
     # The rest counts other namespaces' memories, and may quote the engine's paths.
-    whole = not ctx.caller.is_pinned
+    whole = not ctx.caller.is_restricted
     if failure := loading.failure:
         warnings.append("Recall uses keywords only." + (f" {failure.message} {failure.hint}" if whole else ""))
     unreachable = indexes.follower.state == "unreachable"

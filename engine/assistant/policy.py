@@ -52,7 +52,7 @@ def change(
     if not (given or reset):
         raise InvalidArgumentError("Nothing to change was given.", hint="policy_get shows the fields.")
     namespace = ctx.asked_namespace or GLOBAL
-    limited = ctx.caller.is_pinned
+    limited = ctx.caller.is_restricted
     if limited and namespace == GLOBAL:
         raise ForbiddenError("A key limited to some namespaces may not set the global policy.", hint="Pass namespace.")
     before = policy_for(ctx.db, namespace)

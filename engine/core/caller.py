@@ -28,7 +28,7 @@ class Caller:
         return self.name is None
 
     @property
-    def is_pinned(self) -> bool:
+    def is_restricted(self) -> bool:
         """Whether its key is limited to some namespaces."""
         return "*" not in self.patterns
 
@@ -40,7 +40,7 @@ class Caller:
 
     def permitted(self, namespace: ColumnElement[str]) -> ColumnElement[bool]:
         """`permits`, for a column."""
-        if not self.is_pinned:
+        if not self.is_restricted:
             return true()
         clauses = [
             func.substr(namespace, 1, len(pattern) - 1) == pattern[:-1]

@@ -78,7 +78,7 @@ def _charge(ctx: Context, namespace: str, policy: Policy, growth: _Usage) -> Non
         raise TooLargeError(
             f"The namespace {quoted(namespace)} would hold {getattr(usage, unit):,} {unit}, "
             f"over its quota of {getattr(policy, f'max_{unit}'):,}. Nothing was saved.",
-            hint=f"forget what is no longer needed, or have an admin raise max_{unit} with policy_set.",
+            hint=f"Forget what is no longer needed, or have an admin raise max_{unit} with policy_set.",
         )
 
 

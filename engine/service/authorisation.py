@@ -71,7 +71,7 @@ def authorise_tool(caller: Caller, tool: Tool) -> None:
         raise ForbiddenError(f"{tool.name} needs {tool.scope.label} scope, and this caller has {caller.scope.label}.")
     if tool.owner_only:
         require_owner(caller, tool.name)
-    if tool.engine_wide and caller.is_pinned:
+    if tool.engine_wide and caller.is_restricted:
         raise ForbiddenError(f"{tool.name} concerns the whole engine, and this key is limited to some namespaces.")
 
 

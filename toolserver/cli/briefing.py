@@ -25,7 +25,7 @@ def run_briefing(arguments: Sequence[str]) -> bool:
 def print_briefing(topic: str | None, namespace: str | None, as_json: bool) -> None:
     if namespace in (PROJECT, PERSONAL):
         # As the client with that setting gets it, with the rules of `default`.
-        reply = call("briefing", {"topic": topic}, settings=as_client(namespace))
+        reply = call("briefing", {"topic": topic}, needs_model=bool(topic), settings=as_client(namespace))
     else:
-        reply = call("briefing", {"topic": topic, "namespace": namespace})
+        reply = call("briefing", {"topic": topic, "namespace": namespace}, needs_model=bool(topic))
     print(compact(reply) if as_json else printable(briefing_text(reply)), flush=True)

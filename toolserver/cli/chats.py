@@ -8,8 +8,9 @@ import typer
 from catalog.errors import InvalidArgumentError
 from catalog.values import Reply
 from toolserver.cli.calling import call
+from toolserver.cli.memories import print_remains
 from toolserver.cli.options import UNBUDGETED, AsJson, Namespace, pass_on_options
-from toolserver.cli.output import entries, err, out, plain, print_entries, print_json, print_note
+from toolserver.cli.output import entries, err, out, plain, print_entries, print_json
 
 commands = typer.Typer(name="chats", invoke_without_command=True)
 
@@ -46,7 +47,7 @@ def remove(
     id: Annotated[str | None, typer.Argument(help="A chat's id, as listed or as its client gave it.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Every chat, or with -n those of one namespace.")] = False,
     purge: Annotated[bool, typer.Option("--purge", help="Erase for good, not to the trash.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first. A script is never asked.")] = False,
     namespace: Namespace = None,
     as_json: AsJson = False,
 ) -> None:
@@ -61,14 +62,7 @@ def remove(
     if as_json:
         return print_json(reply)
     out.print(plain(f"{'Erased' if purge else 'Removed'}: {_counted(reply, 'removed')}"))
-    for label, key in (
-        ("Still quoted in", "still_in"),
-        ("Backups", "backups"),
-        ("Automatic backups", "automatic_backups"),
-    ):
-        if key in reply:
-            out.print(plain(f"{label}: "), plain(reply[key]), sep="")
-    return print_note(reply)
+    return print_remains(reply)
 
 
 def _counted(reply: Reply, key: str) -> str:

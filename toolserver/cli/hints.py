@@ -13,8 +13,9 @@ from toolserver.cli.gathering import gather
 
 _PIECES = re.compile(
     r"""
+    store\(id="(?P<new>\w+)",\ updates="(?P<old>\w+)"(?P<statement>,\ statement=<[^>]*>)?\)
     # A user's text is in quotes, or is listed after a colon. What is in backticks is a command already.
-    (?<!\w)(?P<quote>['"`])(?:\\.|[^\\])*?(?P=quote)(?!\w) | (?<!Hint):\ .*?(?=[.;](?:\s|$)|$)
+    | (?<!\w)(?P<quote>['"`])(?:\\.|[^\\])*?(?P=quote)(?!\w) | (?<!Hint):\ (?!store\().*?(?=[.;](?:\s|$)|$)
     | (?P<stop>[.;])(?=\s)
     | (?<!\S)(?:
         (?:(?<=[Pp]ass\ )|(?<=\ or\ )(?=\w+=)|(?<=with\ )(?=\w+=))(?P<argument>[a-z_]+)(?:=(?P<value>[\w-]+))?
@@ -37,6 +38,9 @@ def in_commands(text: str, typed: Sequence[str] | None = None) -> str:
 
     def replaced(found: re.Match[str]) -> str:
         nonlocal subject
+        if found["new"]:
+            quote = ' --statement "A FEW OF ITS WORDS"' if found["statement"] else ""
+            return f"`recallery store --id {found['new']} --updates {found['old']}{quote}`"
         if found["stop"]:
             subject = words
         elif found["argument"]:

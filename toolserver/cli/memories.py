@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from catalog.errors import InvalidArgumentError
 from catalog.values import Json, Reply
 from toolserver.cli.calling import call
 from toolserver.cli.namespaces import print_place, written_to
@@ -17,28 +18,52 @@ commands = typer.Typer()
 
 @commands.command()
 def store(
-    text: Annotated[str, typer.Argument(help="What to remember, or - to read it from standard input.")],
+    text: Annotated[
+        str | None,
+        typer.Argument(help="What to remember, or - to read standard input. Put -- before a text that starts with -."),
+    ] = None,
     tags: Tags = None,
     importance: Annotated[float | None, typer.Option(help="From 0 to 1.")] = None,
     pinned: Annotated[bool, typer.Option("--pinned", help="A standing rule, which leads every briefing.")] = False,
     at: Annotated[str | None, typer.Option(help="When it happened.")] = None,
     allow_secret: Annotated[bool, typer.Option("--allow-secret", help="Even if it looks like a credential.")] = False,
+    updates: Annotated[str | None, typer.Option(help="The id of a memory with a statement that this outdates.")] = None,
+    statement: Annotated[str | None, typer.Option(help="With --updates: a few words of that statement.")] = None,
+    id: Annotated[str | None, typer.Option(help="With --updates, in place of a text: a stored memory.")] = None,
     namespace: Namespace = None,
     as_json: AsJson = False,
 ) -> None:
     """Save a memory."""
     content = read_input() if text == "-" else text
-    fields: Reply = {"tags": tags, "importance": importance, "pinned": pinned, "at": at, "namespace": namespace}
+    if not (content and content.strip()) and not (id and updates):
+        raise InvalidArgumentError("There is no text to store.", hint="Give one in quotes, or --id with --updates.")
+    fields: Reply = {"tags": tags, "importance": importance, "at": at, "namespace": namespace}
+    # Left unsaid, an update takes over the pin of the rule that it outdates.
+    fields |= {"pinned": pinned or None, "id": id, "updates": updates, "statement": statement}
     reply = call("store", {"content": content, "allow_secret": allow_secret, **fields})
-    place = written_to(namespace)
+    place = str(call("memory_get", {"id": reply["id"]})["namespace"]) if updates else written_to(namespace)
     if as_json:
         return print_json(reply | {"namespace": place})
-    out.print(plain(f"Stored as {reply['id']}"))
-    print_place(place)
-    for conflict in entries(reply, "conflicts"):
+    if content:
+        out.print(plain(f"Stored as {reply['id']}"))
+        print_place(place)
+    _print_outdated(reply)
+    return print_note(reply)
+
+
+def _print_outdated(reply: Reply) -> None:
+    for label, key in (("Retired", "retired"), ("A statement", "statements")):
+        for statement in texts if isinstance(texts := reply.get(key), list) else ():
+            out.print(plain(f"{label}: {statement}"), soft_wrap=True)
+    conflicts = entries(reply, "conflicts")
+    for conflict in conflicts:
         out.print(plain(f"It contradicts {conflict['memory_id']}: {conflict['content']}", "yellow"))
         out.print(plain(f"To keep the newer: recallery conflicts keep {conflict['id']} newer"), soft_wrap=True)
-    return print_note(reply)
+    for earlier in entries(reply, "related"):
+        if earlier["id"] not in [conflict["memory_id"] for conflict in conflicts]:
+            # On standard error, since scripts read the id from standard output.
+            err.print(plain(f"It may outdate {earlier['id']}: {earlier['statement']}"), soft_wrap=True)
+            err.print(plain(f"If so: recallery store --id {reply['id']} --updates {earlier['id']}"), soft_wrap=True)
 
 
 @commands.command()
@@ -58,9 +83,11 @@ def recall(
         return print_json(reply)
     print_memories(reply)
     for memory in entries(reply, "memories"):
-        match memory.get("conflict"):
-            case {"newer": newer}:
+        match memory:
+            case {"conflict": {"newer": newer}}:
                 out.print(plain(f"{memory['id']} is contradicted by the newer {newer}.", "yellow"))
+            case {"maybe_outdated_by": newer}:
+                out.print(plain(f"{memory['id']} may be outdated by the newer {newer}.", "yellow"))
     for edge in entries(reply, "relations"):
         out.print(plain(f"{edge['source']} {edge['relation']} {edge['target']}"))
     if reply.get("weak") and reply["memories"]:
@@ -73,8 +100,8 @@ def print_memories(reply: Reply) -> None:
     if not found:
         return out.print("No memories found.")
     found = [{**memory, "content": f"{memory['content']}{_citation(memory)}"} for memory in found]
-    columns = ["id", "at", *(["namespace"] if any("namespace" in memory for memory in found) else []), "content"]
-    return print_entries(columns, found)
+    others = [name for name in ("namespace", "by") if any(name in memory for memory in found)]
+    return print_entries(["id", "at", *others, "content"], found)
 
 
 def _citation(memory: Mapping[str, Json]) -> str:
@@ -86,7 +113,7 @@ def _citation(memory: Mapping[str, Json]) -> str:
 def purge(
     ids: Annotated[list[str] | None, typer.Argument(help="The memories to erase.")] = None,
     all_trash: Annotated[bool, typer.Option("--all-trash", help="Erase everything in the trash.")] = False,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first. A script is never asked.")] = False,
     namespace: Namespace = None,
     as_json: AsJson = False,
 ) -> None:
@@ -99,12 +126,18 @@ def purge(
     if as_json:
         return print_json(reply)
     out.print(plain(f"Memories erased: {reply['purged']}"))
+    return print_remains(reply)
+
+
+def print_remains(reply: Reply) -> None:
+    """What an erasure did not reach."""
     for label, key in (
         ("Unknown ids", "not_found"),
         ("Still quoted in", "still_in"),
-        ("Backups", "backups"),
+        ("Backups that may still hold it", "backups"),
         ("Automatic backups", "automatic_backups"),
     ):
-        if key in reply:
-            out.print(plain(f"{label}: "), plain(reply[key]), sep="")
-    return print_note(reply)
+        if (found := reply.get(key)) is not None:
+            listed = ", ".join(plain(each).plain for each in found) if isinstance(found, list) else found
+            out.print(plain(f"{label}: "), plain(listed), sep="")
+    print_note(reply)

@@ -54,6 +54,7 @@ def move(
         return print_json(reply)
     if not dry_run:
         out.print(plain(f"Memories moved to {reply['namespace']}: {reply['moved']}"))
+        err.print("`recallery undo` does not take back a move. Move them again to do that.", style="dim")
         return print_note(reply)
     if newest := entries(reply, "newest"):
         print_entries(["id", "at", "content"], newest)

@@ -40,7 +40,9 @@ class Run:
         try:
             self._work()
         except RecalleryError as error:
-            self.failure = error.describe()
+            from toolserver.cli.hints import describe
+
+            self.failure = describe(error, ["hook"])
         # Its text might quote the chat.
         except BaseException as error:
             self.failure = f"An unexpected {type(error).__name__}."

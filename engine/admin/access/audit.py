@@ -58,7 +58,7 @@ def query(
 
 def _entry(ctx: Context, row: Row[*tuple[Any, ...]]) -> Reply:
     # Someone else's call may have named records of namespaces that this caller cannot see.
-    withheld = ctx.caller.is_pinned and row.caller != ctx.caller.name
+    withheld = ctx.caller.is_restricted and row.caller != ctx.caller.name
     return present(
         at=ctx.full_time(row.at),
         by=row.caller or (None if row.outcome == _NOBODY else OWNER),

@@ -47,7 +47,7 @@ def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
     backups = purging.erase_traces(ctx, texts, ids | {"category"})
     if backups:
         ctx.notes.append("Manual backups may still hold its text; they are in the backups folder of the engine's home.")
-    return {"namespace": name, "deleted": held, **present(backups=None if ctx.caller.is_pinned else backups)}
+    return {"namespace": name, "deleted": held, **present(backups=None if ctx.caller.is_restricted else backups)}
 
 
 def _ids_ever_held(ctx: Context, tables: Iterable[Table]) -> set[str]:
@@ -62,6 +62,6 @@ def _ids_ever_held(ctx: Context, tables: Iterable[Table]) -> set[str]:
 
 def _erasable(ctx: Context) -> list[Table]:
     """Those that refer to others come first. The audit log and the ledger have no text, and must outlive the rest."""
-    # A pinned admin may not lift the namespace's limits, and so not by deleting it either.
-    spared = {audit_log, capture_ledger, *([policies] if ctx.caller.is_pinned else [])}
+    # A restricted admin may not lift the namespace's limits, and so not by deleting it either.
+    spared = {audit_log, capture_ledger, *([policies] if ctx.caller.is_restricted else [])}
     return [table for table in reversed(all_tables().sorted_tables) if "namespace" in table.c and table not in spared]

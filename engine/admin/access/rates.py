@@ -54,7 +54,7 @@ def _take_shared(database: Database, name: str, per_minute: int, now: float) -> 
 
 def check_rate(services: Services, caller: Caller, tool: Tool, namespace: str) -> None:
     # Whoever runs the engine must stay able to change a limit or revoke a key.
-    if caller.is_owner or (tool.tier == "admin" and not caller.is_pinned):
+    if caller.is_owner or (tool.tier == "admin" and not caller.is_restricted):
         return
     with services.database.read() as db:
         policy = policy_for(db, namespace)

@@ -89,7 +89,7 @@ def after_purge(ctx: Context) -> None:
     if not services.database.shared:
         shelf = Shelf.load(services.home)
         write_fact(ctx.db, _PURGES, count_purges(ctx.db, shelf, shelf.backups(services.home, ctx.now)) + 1)
-        ctx.after_commit.append(lambda: _replace_after_purge(services, tell_paths=not ctx.caller.is_pinned))
+        ctx.after_commit.append(lambda: _replace_after_purge(services, tell_paths=not ctx.caller.is_restricted))
 
 
 def _replace_after_purge(services: Services, *, tell_paths: bool) -> Reply:

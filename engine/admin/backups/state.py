@@ -8,7 +8,7 @@ from engine.storage.backup_shelf import Shelf
 
 
 def backup_state(ctx: Context) -> Reply:
-    """It names the engine's paths, so it is not for a caller who is pinned to namespaces."""
+    """It names the engine's paths, so it is not for a caller who is restricted to namespaces."""
     services = ctx.services
     if services.database.shared:
         return {"automatic": False, "reason": "The store is in PostgreSQL, which has its own backup tools."}
@@ -28,5 +28,5 @@ def backup_state(ctx: Context) -> Reply:
 
 
 def warnings(ctx: Context) -> list[str]:
-    failure = None if ctx.caller.is_pinned else ctx.services.shared(Keeper).failure
+    failure = None if ctx.caller.is_restricted else ctx.services.shared(Keeper).failure
     return [f"Automatic backups are not up to date. {failure}"] if failure else []

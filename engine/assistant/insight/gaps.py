@@ -91,7 +91,7 @@ def note_recall(ctx: Context, results: Results) -> None:
     whole = ctx.tool_has("notes_gaps") and ctx.arguments.keys() <= _WHOLE_SEARCH
     may_write = ctx.caller.scope > Scope.READ and ctx.caller.permits(namespace)
     # A key that searches its private namespace together with a shared one must not leave its question in either.
-    has_a_place = ctx.asked_namespace != EVERY_NAMESPACE or not ctx.caller.is_pinned
+    has_a_place = ctx.asked_namespace != EVERY_NAMESPACE or not ctx.caller.is_restricted
     if not (whole and may_write and has_a_place) or len(results.query) > _LONGEST_QUESTION:
         return
     wording = {"place": namespace, "wording": " ".join(sorted(_terms(results.query)))}

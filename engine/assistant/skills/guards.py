@@ -128,7 +128,7 @@ class Guards:
     def check_owner(self, displaced: Sequence[Skill], field: str) -> None:
         settings, caller = self.ctx.services.settings, self.ctx.caller
         # Every key of one engine has that engine's origin, so the key's name must match as well.
-        runs_store = caller.scope == Scope.ADMIN and not caller.is_pinned
+        runs_store = caller.scope == Scope.ADMIN and not caller.is_restricted
         for skill in displaced:
             own = skill.origin == settings.skills_author_origin and (runs_store or skill.author == caller.name)
             if not (own or settings.skills_allow_cross_origin_replace):

@@ -54,7 +54,7 @@ def remove(
         return {"removed": counts} | erased
     _trash(ctx, turns, "Its chat was removed")
     if counts["turns"]:
-        ctx.notes.append(f"The turns are in the trash for {TRASH_DAYS} days. With purge, they are erased for good.")
+        ctx.notes.append(f"The turns are in the trash for {TRASH_DAYS} days. To erase them for good, pass purge=true.")
     return {"removed": counts}
 
 

@@ -65,7 +65,7 @@ class Kind(Layout):
     def stage(self, run: Run, line: int, fields: dict[str, Any]) -> Staged:
         check_shape(self.model, fields)
         whole_store = self.space is None or (self.name == "policy" and fields[self.space] == GLOBAL)
-        if whole_store and run.ctx.caller.is_pinned:
+        if whole_store and run.ctx.caller.is_restricted:
             raise ForbiddenError("concerns the whole store, and this key is limited to some namespaces.")
         local_id = fields.get("id", "")
         if self.space and not whole_store:

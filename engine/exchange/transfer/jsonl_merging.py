@@ -122,7 +122,7 @@ def check_policy(run: Run, fields: dict[str, Any]) -> None:
     for unknown in settings.keys() - {field.name for field in fields_of(Policy)}:
         raise InvalidArgumentError(f"has the unknown setting {quoted(unknown)}.", field="settings")
     settings = check_arguments(run.ctx.services.catalog.get("policy_set"), settings).arguments
-    if run.ctx.caller.is_pinned and settings.keys() & set(LIMITS):
+    if run.ctx.caller.is_restricted and settings.keys() & set(LIMITS):
         settings = {name: value for name, value in settings.items() if name not in LIMITS}
         run.report.remark("The policies' quotas and rate limits were left out: this key may not set them.")
     fields["settings"] = settings

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.repositories import repository
+from toolserver.cli.memories import print_memories
 from toolserver.project import project_namespace
 
 
@@ -124,3 +125,38 @@ def test_a_command_says_where_it_wrote_and_can_name_the_project(installation, tm
     installation.run("store", "Answer briefly", "--pinned")
     briefing = installation.run("briefing", "-n", "@project").stdout
     assert all(text in briefing for text in ("Answer briefly", "Lunch is at noon", "The build needs Go"))
+
+
+@pytest.mark.slow
+def test_an_update_is_offered_and_made_at_the_terminal(installation):
+    old = installation.json("store", "--pinned", "Deploys go out on Tuesdays. Ana signs them off.")["id"]
+    stored = installation.run("store", "Deploys go out on Thursdays from now on.")
+    (new,) = re.fullmatch(r"Stored as (\w+)\n", stored.stdout).groups()
+    assert f"It may outdate {old}: Deploys go out on Tuesdays." in stored.stderr
+    assert f"{old} may be outdated by the newer {new}" in installation.run("recall", "when do deploys go out").stdout
+    settled = installation.run(*shlex.split(re.search("If so: recallery (.*)", stored.stderr)[1]))
+    assert settled.stdout == "Retired: Deploys go out on Tuesdays.\n"
+    assert installation.json("show", new)["pinned"] is True
+
+    other = installation.json("store", "The kiln is blue. The gate is red.", "-n", "yard")["id"]
+    asked = installation.run("store", "Green now.", "--updates", other)
+    assert "A statement: The kiln is blue." in asked.stdout
+    assert "It is in the namespace yard." in asked.stderr
+    command = re.search("`recallery (.*)`", asked.stderr)[1].replace("A FEW OF ITS WORDS", "gate")
+    assert installation.run(*shlex.split(command)).stdout == "Retired: The gate is red.\n"
+
+    nothing = installation.run("store", " ")
+    assert (nothing.returncode, "There is no text to store" in nothing.stderr) == (1, True)
+
+
+@pytest.mark.slow
+def test_the_briefing_does_not_pass_a_conflict_off_as_a_memory(installation):
+    store(installation, "Staging listens on port 8443", "Staging listens on port 9443")
+    (conflict,) = installation.json("conflicts")["conflicts"]
+    said = installation.run("briefing").stdout
+    assert f"1 open. The latest: Staging listens on port 9443 (conflict: {conflict['id']}" in said
+
+
+def test_a_list_says_who_else_wrote_a_memory(capsys):
+    print_memories({"memories": [{"id": "a", "content": "Standup at nine", "by": "ana"}, {"id": "b", "content": "x"}]})
+    assert re.search(r"\bana +Standup at nine", capsys.readouterr().out)

@@ -48,6 +48,12 @@ def test_the_commands_that_the_catalog_names_exist():
         ("chats remove", "Pass dry_run=false to remove them.", "Pass --yes to remove them."),
         ("think", "Pass dry_run=false to apply.", "Pass no --dry-run to apply."),
         ("call", "Pass dry_run=false to apply.", 'Pass "dry_run": false to apply.'),
+        ("store", 'If so: store(id="b1", updates="c2").', "If so: `recallery store --id b1 --updates c2`."),
+        (
+            "store",
+            'To choose: store(id="b1", updates="c2", statement=<a few of its words>).',
+            'To choose: `recallery store --id b1 --updates c2 --statement "A FEW OF ITS WORDS"`.',
+        ),
         ("list", "Pass mode=keyword.", 'Pass "mode": "keyword" (through `recallery call`).'),
     ],
 )
