@@ -66,7 +66,7 @@ def test_a_pages_commands_and_settings_are_valid(page, check):
     [
         ("```sh\nrecallery remember this\n```", AssertionError, "no such command"),
         ("```sh\nuv run recallery recall port --top 3\n```", Exception, "No such option"),
-        ("```sh\nrecallery store\n```", Exception, "(?i)missing"),
+        ("```sh\nrecallery show\n```", Exception, "(?i)missing"),
         ("Run `recallery engine\nrestart --hard`.", AssertionError, "no such option"),
         ("""```sh\nrecallery call store '{"content": "A",\n "lable": "b"}'\n```""", AssertionError, "no such arg"),
         ("""```sh\nrecallery call store '{"content": "A", "importance": 7}'\n```""", InvalidArgumentError, "0 to 1"),
