@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.admin import embedders, other_languages
-from engine.admin.access import keys
+from engine.admin.access import keys, namespaces
 from engine.admin.atlas import published as atlas
 from engine.admin.backups import automatic, mending
 from engine.admin.backups import state as backups
@@ -73,6 +73,7 @@ HOOKS = Hooks(
         answers.add_relations,
         gaps.note_recall,
         other_languages.note_on_recall,
+        namespaces.note_if_unknown,
         reminder.remind,
     ),
     upkeep={

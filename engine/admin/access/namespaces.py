@@ -6,8 +6,9 @@ from sqlalchemy import Table, delete, select
 
 from catalog.errors import NotFoundError, quoted
 from catalog.values import Reply
-from engine.core.context import Context
+from engine.core.context import EVERY_NAMESPACE, Context
 from engine.core.erasing import never_bring_back
+from engine.core.hooks import Results
 from engine.core.replies import present
 from engine.memory import purging, writing
 from engine.storage.schema import all_tables
@@ -18,15 +19,26 @@ from engine.storage.tables.system import audit_log, namespaces, policies
 
 
 def create(ctx: Context) -> Reply:
-    existed = count_rows(ctx.db, namespaces, namespaces.c.name == ctx.namespace)
+    existed = _exists(ctx, ctx.namespace)
     return {"namespace": ctx.namespace_to_write(), "created": not existed}
+
+
+def note_if_unknown(ctx: Context, results: Results) -> None:
+    """A search of a misspelt namespace would otherwise look as if nothing were known."""
+    name = ctx.asked_namespace
+    if name and name != EVERY_NAMESPACE and not results.memories and not _exists(ctx, name):
+        ctx.notes.append(f"Nothing has been stored in the namespace {quoted(name)}.")
+
+
+def _exists(ctx: Context, name: str) -> bool:
+    return bool(count_rows(ctx.db, namespaces, namespaces.c.name == name))
 
 
 def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
     name = ctx.namespace
     counts = {table: count_rows(ctx.db, table, table.c.namespace == name) for table in _erasable(ctx)}
     held: Reply = {table.name: count for table, count in counts.items() if count}
-    if not held and not count_rows(ctx.db, namespaces, namespaces.c.name == name):
+    if not held and not _exists(ctx, name):
         raise NotFoundError(f"there is no namespace {quoted(name)}.", field="namespace", hint="See namespace_list.")
     if dry_run:
         ctx.notes.append("Pass dry_run=false to erase them. It cannot be undone.")

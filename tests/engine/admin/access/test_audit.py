@@ -116,7 +116,7 @@ def test_retention_is_bounded_by_age_and_by_count(engine, clock, monkeypatch):
     assert entries(engine, event="store")[0]["detail"]["ids"] == ids[-1:]
 
 
-def test_a_pinned_admin_sees_only_their_namespaces(engine):
+def test_a_restricted_admin_sees_only_their_namespaces(engine):
     lead = member(engine, "lead", scope="admin", namespaces=["team"])
     engine.store("Ours.", namespace="team")
     engine.store("Theirs.", namespace="other")

@@ -72,7 +72,7 @@ def test_a_minted_key_inherits_its_makers_limits(engine):
     assert "bot, narrow" in engine.call("key_revoke", id="lead")["note"]
 
 
-def test_a_pinned_admin_cannot_see_revoke_or_succeed_a_wider_key(engine):
+def test_a_restricted_admin_cannot_see_revoke_or_succeed_a_wider_key(engine):
     wide = engine.call("key_create", name="wide")["id"]
     lead = member(engine, "lead", scope="admin", namespaces=["team"])
     assert [key["name"] for key in lead.call("key_list")["keys"]] == ["lead"]

@@ -46,3 +46,12 @@ def test_deleting_leaves_no_trace_and_spares_the_others(engine):
     assert engine.recall("tea coffee") == [kept]
     events = [entry["event"] for entry in engine.call("audit_query", namespace="team")["entries"]]
     assert (events[0], events[-1]) == ("namespace_delete", "store")
+
+
+def test_a_search_of_a_misspelt_namespace_says_so(engine):
+    lunch = engine.store("Lunch is at noon.", namespace="work")
+    note = engine.call("recall", query="lunch", namespace="wrok")["note"]
+    assert note == "Nothing has been stored in the namespace 'wrok'."
+    engine.call("forget", ids=[lunch])
+    for namespace in ("work", "*", None):
+        assert "note" not in engine.call("recall", query="lunch", namespace=namespace)
