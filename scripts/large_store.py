@@ -32,6 +32,7 @@ from settings.model import EngineSettings
 PROJECTS = 10
 NOTES_SHARE = 0.03
 _CHAT_PASSAGES = 100
+_CHATS_A_SEARCH = 30
 _STOCK = 2000
 # A chat keeps to the sentences that are closest to one of them.
 _TOPIC = 200
@@ -91,6 +92,9 @@ def build(folder: Path, size: int) -> None:
                 {"content": text, "tags": tags, "at": f"{age:.3f}d"}
                 for text, tags, age in itertools.islice(written, some)
             ]
+            if number % _CHATS_A_SEARCH == 0:
+                # As in real use. It brings the index of notes up to date, which spares a store reading past the turns.
+                store.call("recall", query=filler.texts[0], namespace=namespace)
             store.call("store", memories=batch, namespace=namespace)
             _add_chat(store, namespace, number, notes.DAYS * (1 - number / chats), *filler.chat(length))
         while not (health := store.call("health"))["ready"] or health["index"] != "ready" or _waiting(store):
