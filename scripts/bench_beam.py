@@ -1,6 +1,6 @@
 """Recall over captured chats with an assistant, on BEAM. docs/benchmarks.md has the method.
 
-uv run scripts/bench_beam.py beam.zip --servers recallery mempalace
+uv run scripts/bench_beam.py beam.zip --servers recallery mempalace yantrikdb-mcp
 """
 
 import argparse
@@ -31,8 +31,9 @@ async def captured(chat: beam.Chat) -> Found:
 async def stored(name: str, chat: beam.Chat, options: argparse.Namespace) -> Found:
     async with servers.peer(name, options.peers, options.python) as server:
         labels = {await server.store_turn(f"{m.role.title()}: {m.text}", m.at): m.id for s in chat.sessions for m in s}
-        # It returns a long message in parts, each of which takes a place, so it is asked for more.
-        return [[labels.get(id) for id in await server.recall(q.text, 3 * DEPTHS[-1])] for q in chat.questions]
+        # MemPalace returns a long message in parts, each of which takes a place, so it is asked for more.
+        limit = DEPTHS[-1] * (3 if name == "mempalace" else 1)
+        return [[labels.get(id) for id in await server.recall(q.text, limit)] for q in chat.questions]
 
 
 async def measure(name: str, chats: Sequence[beam.Chat], options: argparse.Namespace) -> None:
@@ -48,7 +49,7 @@ async def measure(name: str, chats: Sequence[beam.Chat], options: argparse.Names
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="A zip file with a folder for each chat")
-    parser.add_argument("--servers", nargs="+", default=["recallery"], choices=["recallery", "mempalace"])
+    parser.add_argument("--servers", nargs="+", default=["recallery"], choices=["recallery", *servers.PEERS])
     parser.add_argument("--chats", nargs="+", help="by default, all")
     parser.add_argument("--peers", type=Path, default=Path(tempfile.gettempdir()) / "recallery-peers")
     parser.add_argument("--python", default=sys.executable, help="for the peers")
