@@ -23,3 +23,10 @@ async def test_the_briefing_comes_while_the_model_is_still_being_fetched(install
             assert [entry["id"] for entry in briefing["topic"]] == [last["id"]]
             assert "Postgres table" in installation.run("briefing", "--topic", "job queue", embedder="auto").stdout
             assert (await call(client, "call_read_tool", name="health", arguments={}))["loading"]
+
+
+async def test_a_topic_is_matched_by_its_meaning_though_no_engine_was_running(installation, shared_model):
+    installation.run("store", "Kofi picks up the children from school", embedder="auto")
+    installation.run("engine", "stop")
+    said = installation.run("briefing", "--topic", "who collects the kids", embedder="auto").stdout
+    assert "## On this topic\n- Kofi picks up" in said

@@ -1,6 +1,8 @@
 """How a command calls tools: with admin scope, as the store's owner unless an API key is set."""
 
 import asyncio
+import math
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import aclosing, asynccontextmanager
 from typing import TYPE_CHECKING
@@ -35,8 +37,14 @@ async def owner(settings: Settings | None = None, on_bytes: OnBytes | None = Non
 
 
 def call(
-    tool: str, arguments: Mapping[str, Json], *, needs_model: bool = False, settings: Settings | None = None
+    tool: str,
+    arguments: Mapping[str, Json],
+    *,
+    needs_model: bool = False,
+    patience: float = math.inf,
+    settings: Settings | None = None,
 ) -> Reply:
+    """`patience` is how many seconds to wait for the model, if it is needed."""
     settings = settings or load_settings()
 
     async def run() -> Reply:
@@ -46,7 +54,7 @@ def call(
         async with _connected(settings) as gateway:
             # A shared engine fetches its own model, and each look at it would count against the key's rate.
             if needs_model and not settings.url:
-                await wait_for_model(gateway.call_by_name)
+                await wait_for_model(gateway.call_by_name, patience)
             return await gateway.call_by_name(tool, arguments)
 
     return asyncio.run(run())
@@ -58,8 +66,8 @@ def as_client(namespace: str | None) -> Settings:
     return settings.changed(namespace=namespace or settings.namespace)
 
 
-async def wait_for_model(call: Callable[[str, Reply], Awaitable[Reply]]) -> None:
-    """Shows the download, if there is one. Returns once the model has loaded or failed to."""
+async def wait_for_model(call: Callable[[str, Reply], Awaitable[Reply]], seconds: float = math.inf) -> None:
+    """Shows the download, if there is one. Returns once the model has loaded or failed to, or the time is up."""
     if not (await call("health", {})).get("loading"):
         return
     from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
@@ -68,9 +76,9 @@ async def wait_for_model(call: Callable[[str, Reply], Awaitable[Reply]]) -> None
 
     columns = (TextColumn("Fetching the embedding model"), BarColumn(), DownloadColumn())
     progress = Progress(*columns, console=err, transient=True)
-    task = progress.add_task("")
+    task, deadline = progress.add_task(""), time.monotonic() + seconds
     try:
-        while (health := await call("health", {})).get("loading"):
+        while time.monotonic() < deadline and (health := await call("health", {})).get("loading"):
             match health.get("download"):
                 case {"bytes": int(done), "total": int(total)}:
                     progress.update(task, completed=done, total=total or None)

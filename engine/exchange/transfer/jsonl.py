@@ -55,10 +55,8 @@ def _line(name: str, fields: Mapping[str, Any]) -> bytes:
 
 def _records(ctx: Context, kind: Kind) -> Iterator[dict[str, Any]]:
     table = kind.table
-    everything = not ctx.caller.is_restricted and (ctx.asked_namespace or ctx.caller.searches) in (
-        None,
-        EVERY_NAMESPACE,
-    )
+    asked = ctx.asked_namespace or ctx.caller.searches
+    everything = not ctx.caller.is_restricted and asked in (None, EVERY_NAMESPACE)
     if kind.space is None and not everything:
         return
     query = _query(ctx, kind).order_by(*(table.c[name] for name in kind.order), *table.primary_key)
