@@ -42,7 +42,7 @@ def think(ctx: Context, *, steps: Sequence[str] = (), dry_run: bool = False) -> 
 
 def record_cycle(ctx: Context, report: Reply, *, automatic: bool, complete: bool) -> None:
     """Keeps the counts alone, so that no report can outlive a text that it quotes."""
-    if ctx.db.scalar(select(namespaces.c.name).where(namespaces.c.name == ctx.namespace)):
+    if ctx.namespace_exists():
         counts = {name: value for name, value in report.items() if isinstance(value, int)}
         row = {"namespace": ctx.namespace, "at": ctx.now, "automatic": automatic, "report": counts}
         upsert(ctx.db, upkeep_cycles, [row | ({"completed_at": ctx.now} if complete else {})])

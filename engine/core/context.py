@@ -17,7 +17,7 @@ from engine.core.caller import Caller
 from engine.core.filters import in_state
 from engine.core.memory import Change
 from engine.core.services import Services
-from engine.storage.sql import insert_missing
+from engine.storage.sql import count_rows, insert_missing
 from engine.storage.tables.memories import memories
 from engine.storage.tables.system import namespaces
 
@@ -71,6 +71,9 @@ class Context:
 
     def tool_has(self, trait: Trait) -> bool:
         return self.tool is not None and trait in self.tool.traits
+
+    def namespace_exists(self) -> bool:
+        return bool(count_rows(self.db, namespaces, namespaces.c.name == self.namespace))
 
     def namespace_to_write(self) -> str:
         """`namespace`, created if this is its first write."""

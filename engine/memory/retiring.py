@@ -13,7 +13,9 @@ from engine.storage.tables.memories import revisions
 from engine.text.facts import fact_spans, without_facts
 from engine.text.passages import Span
 
-_BEFORE_SUCCESSOR = ("Updated by ", "Replaced by ", "settled for ")
+# A revision's reason ends with one of these and the successor's id. Stores hold them, so they cannot be reworded.
+UPDATED, REPLACED, SETTLED = "Updated by ", "Replaced by ", "settled for "
+_BEFORE_SUCCESSOR = (UPDATED, REPLACED, SETTLED)
 _NAMES_SUCCESSOR = re.compile(rf"(?:{'|'.join(_BEFORE_SUCCESSOR)})(\S+)$")
 _LATEST_REVISIONS = (
     select(revisions.c.reason, revisions.c.content)

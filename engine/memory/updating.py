@@ -10,14 +10,13 @@ from engine.core.context import Context
 from engine.core.memory import Memory
 from engine.core.replies import present, preview
 from engine.memory import writing
-from engine.memory.retiring import plain, retire, retired_statements
+from engine.memory.retiring import REPLACED, UPDATED, plain, retire, retired_statements
 from engine.memory.same_wording import written_form
 from engine.memory.statement_matching import StatementModel, clear_best, fits
 from engine.text.facts import fact_spans, fact_texts, facts_in, is_code
 from engine.text.passages import Span
 from engine.text.statements import statement_spans
 
-_UPDATED, _REPLACED = "Updated by ", "Replaced by "
 _LISTED = 12
 _JOINTS = (", ", " and ", " with ")
 _QUOTED_CHARS = 200
@@ -27,8 +26,8 @@ _MODEL_WAIT = 2.0
 
 def update(ctx: Context, old: Memory, new: Memory, quote: str | None, pinned: bool | None, path: str) -> Reply:
     """Retires the statement of `old` that `quote` names, or else the one that `new` is clearly about."""
-    if old.superseded_by == new.id and old.reason == _REPLACED + new.id and len(fact_spans(old.content)) > 1:
-        old = writing.revise(ctx, old, _UPDATED + new.id, state="active", superseded_by=None)
+    if old.superseded_by == new.id and old.reason == REPLACED + new.id and len(fact_spans(old.content)) > 1:
+        old = writing.revise(ctx, old, UPDATED + new.id, state="active", superseded_by=None)
     spans = fact_spans(old.content)
     if old.superseded_by:
         return _already_retired(ctx, new, old.superseded_by, _texts(old, spans))
@@ -53,7 +52,7 @@ def update(ctx: Context, old: Memory, new: Memory, quote: str | None, pinned: bo
         if best >= len(spans):
             return _already_retired(ctx, new, earlier[texts[best]], [texts[best]])
         gone = [_with_its_block(old, spans[best], new)]
-    left, successor = retire(ctx, old, gone, new, _UPDATED + new.id, pinned=pinned)
+    left, successor = retire(ctx, old, gone, new, UPDATED + new.id, pinned=pinned)
     retired = _texts(old, gone)
     if any(joint in text for text in retired for joint in _JOINTS):
         ctx.notes.append("Store again any part of the retired text that still holds.")
@@ -81,7 +80,7 @@ def _statement_of(memory: Memory, fact: Span) -> Span:
 def replace(ctx: Context, old: Memory, new: Memory, pinned: bool | None) -> Reply:
     """Supersedes the whole of `old`, and names what went with it that `new` is not about."""
     spans = fact_spans(old.content)
-    retire(ctx, old, spans, new, _REPLACED + new.id, pinned=pinned)
+    retire(ctx, old, spans, new, REPLACED + new.id, pinned=pinned)
     texts = _texts(old, _not_repeated(old, spans, new))
     if len(texts) < 2:
         return {}

@@ -8,9 +8,8 @@ import typer
 from catalog.errors import InvalidArgumentError
 from catalog.values import Reply
 from toolserver.cli.calling import call
-from toolserver.cli.memories import print_remains
 from toolserver.cli.options import UNBUDGETED, AsJson, Namespace, pass_on_options
-from toolserver.cli.output import entries, err, out, plain, print_entries, print_json
+from toolserver.cli.output import entries, err, out, plain, print_entries, print_json, print_remains
 
 commands = typer.Typer(name="chats", invoke_without_command=True)
 

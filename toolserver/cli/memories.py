@@ -11,7 +11,7 @@ from catalog.values import Json, Reply
 from toolserver.cli.calling import call
 from toolserver.cli.namespaces import print_place, written_to
 from toolserver.cli.options import UNBUDGETED, AsJson, Namespace, Since, Tags, Until, read_input
-from toolserver.cli.output import entries, err, out, plain, print_entries, print_json, print_note
+from toolserver.cli.output import entries, err, out, plain, print_entries, print_json, print_note, print_remains
 
 commands = typer.Typer()
 
@@ -127,17 +127,3 @@ def purge(
         return print_json(reply)
     out.print(plain(f"Memories erased: {reply['purged']}"))
     return print_remains(reply)
-
-
-def print_remains(reply: Reply) -> None:
-    """What an erasure did not reach."""
-    for label, key in (
-        ("Unknown ids", "not_found"),
-        ("Still quoted in", "still_in"),
-        ("Backups that may still hold it", "backups"),
-        ("Automatic backups", "automatic_backups"),
-    ):
-        if (found := reply.get(key)) is not None:
-            listed = ", ".join(plain(each).plain for each in found) if isinstance(found, list) else found
-            out.print(plain(f"{label}: "), plain(listed), sep="")
-    print_note(reply)

@@ -69,6 +69,20 @@ def print_note(reply: Reply) -> None:
         err.print(hinted(note, "dim"), soft_wrap=True)
 
 
+def print_remains(reply: Reply) -> None:
+    """What an erasure did not reach."""
+    for label, key in (
+        ("Unknown ids", "not_found"),
+        ("Still quoted in", "still_in"),
+        ("Backups that may still hold it", "backups"),
+        ("Automatic backups", "automatic_backups"),
+    ):
+        if (found := reply.get(key)) is not None:
+            listed = ", ".join(plain(each).plain for each in found) if isinstance(found, list) else found
+            out.print(plain(f"{label}: "), plain(listed), sep="")
+    print_note(reply)
+
+
 def entries(reply: Mapping[str, Json], key: str) -> list[Mapping[str, Json]]:
     found = reply.get(key)
     return [entry for entry in found if isinstance(entry, Mapping)] if isinstance(found, list) else []

@@ -19,26 +19,22 @@ from engine.storage.tables.system import audit_log, namespaces, policies
 
 
 def create(ctx: Context) -> Reply:
-    existed = _exists(ctx, ctx.namespace)
+    existed = ctx.namespace_exists()
     return {"namespace": ctx.namespace_to_write(), "created": not existed}
 
 
 def note_if_unknown(ctx: Context, results: Results) -> None:
     """A search of a misspelt namespace would otherwise look as if nothing were known."""
     name = ctx.asked_namespace
-    if name and name != EVERY_NAMESPACE and not results.memories and not _exists(ctx, name):
+    if name and name != EVERY_NAMESPACE and not results.memories and not ctx.namespace_exists():
         ctx.notes.append(f"Nothing has been stored in the namespace {quoted(name)}.")
-
-
-def _exists(ctx: Context, name: str) -> bool:
-    return bool(count_rows(ctx.db, namespaces, namespaces.c.name == name))
 
 
 def erase(ctx: Context, *, dry_run: bool = True) -> Reply:
     name = ctx.namespace
     counts = {table: count_rows(ctx.db, table, table.c.namespace == name) for table in _erasable(ctx)}
     held: Reply = {table.name: count for table, count in counts.items() if count}
-    if not held and not _exists(ctx, name):
+    if not held and not ctx.namespace_exists():
         raise NotFoundError(f"there is no namespace {quoted(name)}.", field="namespace", hint="See namespace_list.")
     if dry_run:
         ctx.notes.append("Pass dry_run=false to erase them. It cannot be undone.")

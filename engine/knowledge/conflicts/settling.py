@@ -11,7 +11,7 @@ from engine.knowledge.conflicts.lookup import IS_OPEN, Conflict
 from engine.knowledge.conflicts.pairs import LINKED, Finding
 from engine.knowledge.conflicts.reviewing import judged, set_status
 from engine.memory import storing, writing
-from engine.memory.retiring import retire
+from engine.memory.retiring import SETTLED, retire
 from engine.storage.tables.conflicts import conflicts
 from engine.text.passages import Span
 from engine.text.statements import statement_spans
@@ -105,7 +105,7 @@ def _settle(
     """Returns what is left of the losers."""
     left = []
     for loser, spans in losers:
-        now, winner = retire(ctx, loser, spans, winner, f"Conflict {conflict.id} was settled for {winner.id}")
+        now, winner = retire(ctx, loser, spans, winner, f"Conflict {conflict.id} was {SETTLED}{winner.id}")
         left.append(now)
     set_status(ctx, conflict, "resolved", strategy)
     return left

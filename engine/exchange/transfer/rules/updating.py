@@ -20,6 +20,7 @@ from engine.exchange.transfer.import_step import Run, Staged
 from engine.exchange.transfer.items import MemoryItem, RulesItem
 from engine.exchange.transfer.rules.wording import words_in
 from engine.memory import lookup, writing
+from engine.memory.retiring import REPLACED
 from engine.memory.undoing import UNDONE
 from engine.storage.sql import among
 from engine.storage.tables.memories import memories, revisions
@@ -241,7 +242,7 @@ def _retire(run: Run, plan: _Plan, rules: Mapping[str, _Rule]) -> None:
         changes: writing.Changes = {"state": "archived", "metadata": {**memory.metadata, plan.key: old.hash}}
         if successor and share >= _ALIKE:
             changes.update({"state": "superseded", "superseded_by": successor.id})
-        replaced = f". Replaced by {changes['superseded_by']}" if "superseded_by" in changes else ""
+        replaced = f". {REPLACED}{changes['superseded_by']}" if "superseded_by" in changes else ""
         writing.revise(run.ctx, memory, _GONE + replaced, **changes)
 
 
